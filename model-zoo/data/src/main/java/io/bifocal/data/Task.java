@@ -1,0 +1,25 @@
+package io.bifocal.data;
+
+import java.util.List;
+import java.util.Map;
+
+/** A kind of problem: how its samples become batches and how a model's outputs are scored. */
+public interface Task {
+    /** {@code saliency} or {@code detection}. */
+    String name();
+
+    /** The metric that stands for the rest. Higher is better. */
+    String headline();
+
+    /** The augmented samples at these indices, with their targets. */
+    Batch trainingBatch(TrainingView view, int epoch, int[] indices);
+
+    /** The one preprocessing that evaluation, prediction and export share. */
+    Batch inputBatch(List<Sample> samples, int side);
+
+    /** Scores what a model made of {@link #inputBatch}; each output holds this sample's values alone. */
+    ImageScore score(Sample sample, int side, Map<String, float[]> outputs);
+
+    /** Metrics over a set of images, as fractions. */
+    Map<String, Double> summarise(List<ImageScore> scores);
+}
