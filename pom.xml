@@ -11,6 +11,8 @@
 
   <modules>
     <module>model-zoo</module>
+    <module>stack</module>
+    <module>fixture</module>
   </modules>
 
   <properties>
