@@ -11,6 +11,9 @@
 
   <modules>
     <module>model-zoo</module>
+    <module>migrations</module>
+    <module>registry</module>
+    <module>orchestrator</module>
     <module>stack</module>
     <module>fixture</module>
   </modules>

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.bifocal</groupId>
+    <artifactId>bifocal</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>bifocal-orchestrator</artifactId>
+  <description>Experiment files, workflows and submission.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.bifocal</groupId>
+      <artifactId>bifocal-registry</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.bifocal</groupId>
+      <artifactId>bifocal-models</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-sdk</artifactId>
+      <version>1.38.0</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,4 @@
+package io.bifocal.registry.artifact;
+
+/** A file in the store. */
+public record Artifact(String sha256, long bytes) {}

@@ -1,0 +1,12 @@
+package io.bifocal.registry.experiment;
+
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * What one optimiser step reported.
+ *
+ * @param step counted from 1
+ * @param values {@code loss}, its terms, and {@code learningRate}
+ */
+public record CurvePoint(int step, int epoch, Instant time, Map<String, Double> values) {}

@@ -1,0 +1,40 @@
+package io.bifocal.registry.experiment;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/**
+ * A split of a dataset version, as one experiment uses it.
+ *
+ * @param label its key in the experiment's metrics, such as {@code msrs/val}
+ * @param overlap how many of its images the experiment also trains on; 0 for the training data itself
+ */
+public record DataUse(
+        int position,
+        Role role,
+        String label,
+        long versionId,
+        String dataset,
+        int version,
+        String digest,
+        String split,
+        int samples,
+        int overlap) {
+
+    public enum Role {
+        TRAIN,
+        VALIDATE,
+        TEST;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** {@code name@N/split}. */
+    public String reference() {
+        return dataset + "@" + version + "/" + split;
+    }
+}

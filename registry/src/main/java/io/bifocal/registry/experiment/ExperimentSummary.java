@@ -1,0 +1,29 @@
+package io.bifocal.registry.experiment;
+
+import io.bifocal.registry.Status;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An experiment as a row of a list.
+ *
+ * @param stage the first stage that has neither succeeded nor been skipped; null once all have
+ * @param score the {@code headline} metric on {@code scoredOn}, its first test split
+ */
+public record ExperimentSummary(
+        String id,
+        String name,
+        String model,
+        String preset,
+        List<String> trainedOn,
+        Status status,
+        @Nullable StageName stage,
+        long step,
+        long steps,
+        String headline,
+        @Nullable Double score,
+        @Nullable String scoredOn,
+        boolean onTrainingData,
+        Instant createdAt,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt) {}

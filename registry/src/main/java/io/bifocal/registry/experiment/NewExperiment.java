@@ -1,0 +1,26 @@
+package io.bifocal.registry.experiment;
+
+import io.bifocal.registry.artifact.Artifact;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A submission that has been checked and resolved.
+ *
+ * @param specFile {@code spec} as YAML
+ * @param pools the pool of each stage that needs one and is to run
+ */
+public record NewExperiment(
+        String name,
+        String model,
+        String preset,
+        String task,
+        String headline,
+        String source,
+        Map<String, Object> spec,
+        Artifact specFile,
+        List<DataUse> data,
+        Map<StageName, String> pools,
+        Set<StageName> skipped,
+        String submittedBy) {}

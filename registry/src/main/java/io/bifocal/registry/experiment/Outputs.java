@@ -1,0 +1,51 @@
+package io.bifocal.registry.experiment;
+
+import io.bifocal.registry.Database;
+import io.bifocal.registry.artifact.Artifact;
+import org.springframework.stereotype.Component;
+
+/** The files that stages make. */
+@Component
+public class Outputs {
+    private final Database database;
+    private final Outbox outbox;
+
+    Outputs(Database database, Outbox outbox) {
+        this.database = database;
+        this.outbox = outbox;
+    }
+
+    public void saveWeights(Attempt attempt, Artifact weights) {
+        String id = attempt.experimentId();
+        attempt.write(() -> {
+            attach(database, id, Experiment.WEIGHTS, weights);
+            outbox.add(id, Outbox.Topic.CURVES);
+            outbox.add(id, Outbox.Topic.WEIGHTS);
+        });
+    }
+
+    public void saveExport(Attempt attempt, Export export) {
+        String id = attempt.experimentId();
+        attempt.write(() -> {
+            attach(database, id, Experiment.ONNX, new Artifact(export.sha256(), export.bytes()));
+            database.update(
+                    "insert into export values (?, ?, ?, ?, ?, ?)",
+                    id,
+                    Experiment.ONNX,
+                    export.maxAbsError(),
+                    export.trainedScore(),
+                    export.exportedScore(),
+                    export.images());
+            outbox.add(id, Outbox.Topic.EXPORT);
+        });
+    }
+
+    static void attach(Database database, String experimentId, String name, Artifact artifact) {
+        database.update(
+                "insert into experiment_artifact values (?, ?, ?, ?)",
+                experimentId,
+                name,
+                artifact.sha256(),
+                artifact.bytes());
+    }
+}
