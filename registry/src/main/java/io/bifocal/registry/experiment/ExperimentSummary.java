@@ -2,6 +2,7 @@ package io.bifocal.registry.experiment;
 
 import io.bifocal.registry.Status;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
