@@ -10,10 +10,32 @@
   <artifactId>bifocal-data</artifactId>
   <description>Dataset formats, augmentation, corruptions and metrics.</description>
 
+  <properties>
+    <opencv.version>4.13.0-1.5.13</opencv.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>opencv</artifactId>
+      <version>${opencv.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>opencv</artifactId>
+      <version>${opencv.version}</version>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <!-- OpenCV's core library links to it. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>openblas</artifactId>
+      <version>0.3.31-1.5.13</version>
+      <classifier>linux-x86_64</classifier>
     </dependency>
   </dependencies>
 </project>

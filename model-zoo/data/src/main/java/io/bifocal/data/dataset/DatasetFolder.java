@@ -1,0 +1,90 @@
+package io.bifocal.data.dataset;
+
+import io.bifocal.data.BadInputException;
+import io.bifocal.data.Samples;
+import io.bifocal.data.Task;
+import io.bifocal.data.Tasks;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A dataset as a user laid it out. Opening it only lists and pairs files; {@link #check} reads them.
+ *
+ * @param classes names in order of id; empty for saliency
+ * @param entries in order of split and name
+ * @param problems files that belong to no entry
+ */
+public record DatasetFolder(Path root, Task task, List<String> classes, List<Entry> entries, List<Problem> problems) {
+    /** Throws {@link BadInputException} if the folder as a whole is no dataset, or can be read in two ways. */
+    public static DatasetFolder open(Path root) {
+        if (!Files.isDirectory(root)) {
+            throw new BadInputException("%s is not a folder.".formatted(root));
+        }
+        List<Problem> problems = new ArrayList<>();
+        List<SplitFolder> splits = SplitFolder.find(root, problems);
+        Role label = labelRole(root, splits);
+        var pairing = new Pairing(root, label, problems);
+        List<Entry> entries = splits.stream()
+                .flatMap(split -> pairing.entries(split).stream())
+                .toList();
+        return label == Role.MASK
+                ? new DatasetFolder(root, Tasks.SALIENCY, List.of(), entries, List.copyOf(problems))
+                : new DatasetFolder(root, Tasks.DETECTION, classes(root, splits), entries, List.copyOf(problems));
+    }
+
+    /** Decodes, validates and hashes an entry's files. Any thread may call this. */
+    public CheckedEntry check(Entry entry) {
+        return new EntryCheck(root, entry).run(classes.isEmpty() ? null : new YoloLabels(classes));
+    }
+
+    /** The usable samples of a split, read in place. {@link DatasetReport} names the others. */
+    public Samples samples(String split) {
+        List<CheckedEntry> checked = entries.parallelStream()
+                .filter(entry -> entry.split().equals(split))
+                .map(this::check)
+                .toList();
+        List<SampleRecord> usable = checked.stream()
+                .map(CheckedEntry::sample)
+                .filter(Objects::nonNull)
+                .toList();
+        if (usable.isEmpty()) {
+            throw new BadInputException("%s has no usable sample in the split '%s'. Its splits are %s."
+                    .formatted(
+                            root,
+                            split,
+                            entries.stream().map(Entry::split).distinct().toList()));
+        }
+        Map<String, Path> files = new HashMap<>();
+        checked.forEach(entry -> files.putAll(entry.files()));
+        return new StoredSamples(usable, digest -> Objects.requireNonNull(files.get(digest)));
+    }
+
+    private static Role labelRole(Path root, List<SplitFolder> splits) {
+        boolean masks = splits.stream().anyMatch(split -> split.roles().containsKey(Role.MASK));
+        boolean boxes = splits.stream().anyMatch(split -> split.roles().containsKey(Role.BOXES));
+        if (masks && boxes) {
+            throw new BadInputException(
+                    "%s has both masks and label files, so its task is unclear. Move one kind out.".formatted(root));
+        }
+        if (!masks && !boxes) {
+            throw new BadInputException(
+                    "%s has neither masks nor label files. %s".formatted(root, SplitFolder.expected()));
+        }
+        return masks ? Role.MASK : Role.BOXES;
+    }
+
+    /** Labelling tools write the list of classes beside the label files, and people put it higher up. */
+    private static List<String> classes(Path root, List<SplitFolder> splits) {
+        List<Path> folders = new ArrayList<>(List.of(root));
+        for (SplitFolder split : splits) {
+            folders.add(split.path());
+            folders.add(split.roles().getOrDefault(Role.BOXES, root));
+        }
+        return ClassNames.find(root, folders);
+    }
+}

@@ -1,0 +1,108 @@
+package io.bifocal.data.dataset;
+
+import io.bifocal.data.BadInputException;
+import io.bifocal.data.detection.Box;
+import io.bifocal.data.image.Image;
+import io.bifocal.data.image.ImageCodec;
+import io.bifocal.data.image.Mask;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one entry's files, once each, and gathers what is wrong with them. */
+final class EntryCheck {
+    /** Sensors of different resolution show the same view only if their shapes agree, up to rounding. */
+    private static final double ASPECT_TOLERANCE = 0.02;
+
+    private final Path root;
+    private final Entry entry;
+    private final Map<String, Path> files = new HashMap<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    private record Picture(String digest, int width, int height) {}
+
+    EntryCheck(Path root, Entry entry) {
+        this.root = root;
+        this.entry = entry;
+    }
+
+    /** With no reader for boxes, the label is a mask. */
+    CheckedEntry run(@Nullable YoloLabels labels) {
+        Picture rgb = attempt(entry.rgb(), file -> picture(file, ImageCodec::colour));
+        Picture aux = attempt(entry.aux(), file -> picture(file, ImageCodec::sensor));
+        Picture mask = labels == null ? attempt(entry.label(), this::mask) : null;
+        List<Box> boxes = labels == null ? List.of() : attempt(entry.label(), labels::read);
+        if (rgb != null && aux != null) {
+            compareShape(entry.aux(), aux, rgb);
+        }
+        // Published copies stretch the pictures to a network's square and leave the masks at their own size.
+        if (rgb != null && mask != null && rgb.width != rgb.height) {
+            compareShape(entry.label(), mask, rgb);
+        }
+        if (rgb == null || aux == null || boxes == null || !problems.isEmpty()) {
+            return new CheckedEntry(null, Map.of(), List.copyOf(problems));
+        }
+        var sample = new SampleRecord(
+                entry.name(),
+                entry.split(),
+                entry.scenes(),
+                rgb.width,
+                rgb.height,
+                rgb.digest,
+                aux.digest,
+                mask == null ? null : mask.digest,
+                boxes);
+        return new CheckedEntry(sample, Map.copyOf(files), List.of());
+    }
+
+    private <T> @Nullable T attempt(Path file, Function<Path, T> reader) {
+        try {
+            return reader.apply(file);
+        } catch (BadInputException e) {
+            problems.add(Problem.at(root, file, String.valueOf(e.getMessage())));
+            return null;
+        }
+    }
+
+    private Picture picture(Path file, Function<byte[], Image> decoder) {
+        byte[] bytes = UserFiles.bytes(file, UserFiles.MAX_IMAGE_MEGABYTES);
+        Image image = decoder.apply(bytes);
+        return new Picture(digest(file, bytes), image.width(), image.height());
+    }
+
+    private Picture mask(Path file) {
+        byte[] bytes = UserFiles.bytes(file, UserFiles.MAX_IMAGE_MEGABYTES);
+        Mask mask = ImageCodec.mask(bytes);
+        return new Picture(digest(file, bytes), mask.width(), mask.height());
+    }
+
+    private String digest(Path file, byte[] bytes) {
+        try {
+            String digest = HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+            files.put(digest, file);
+            return digest;
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java runtime has SHA-256.", e);
+        }
+    }
+
+    private void compareShape(Path file, Picture picture, Picture rgb) {
+        double ratio = (double) picture.width * rgb.height / picture.height / rgb.width;
+        if (Math.abs(ratio - 1) > ASPECT_TOLERANCE) {
+            problems.add(Problem.at(
+                    root,
+                    file,
+                    ("It is %d × %d but the colour image is %d × %d, another shape, so the two cannot be laid over each"
+                                    + " other. Crop or rotate them to the same view.")
+                            .formatted(picture.width, picture.height, rgb.width, rgb.height)));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package io.bifocal.data.dataset;
+
+import io.bifocal.data.BadInputException;
+import io.bifocal.data.Sample;
+import io.bifocal.data.Samples;
+import io.bifocal.data.detection.Boxes;
+import io.bifocal.data.image.ImageCodec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
+/** Samples decoded, at their own size and each time they are asked for, from files that are found by digest. */
+public final class StoredSamples implements Samples {
+    private final List<SampleRecord> records;
+    private final Function<String, Path> fileOfDigest;
+
+    public StoredSamples(List<SampleRecord> records, Function<String, Path> fileOfDigest) {
+        this.records = List.copyOf(records);
+        this.fileOfDigest = fileOfDigest;
+    }
+
+    @Override
+    public int size() {
+        return records.size();
+    }
+
+    @Override
+    public Sample get(int index) {
+        SampleRecord stored = records.get(index);
+        String mask = stored.mask();
+        return new Sample(
+                stored.name(),
+                read(stored, stored.rgb(), ImageCodec::colour),
+                read(stored, stored.aux(), ImageCodec::sensor),
+                mask == null ? new Boxes(stored.boxes()) : read(stored, mask, ImageCodec::mask));
+    }
+
+    private <T> T read(SampleRecord stored, String digest, Function<byte[], T> decoder) {
+        Path file = fileOfDigest.apply(digest);
+        try {
+            return decoder.apply(Files.readAllBytes(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read %s of sample %s.".formatted(file, stored.name()), e);
+        } catch (BadInputException e) {
+            throw new BadInputException("%s of sample %s: %s".formatted(file, stored.name(), e.getMessage()), e);
+        }
+    }
+}

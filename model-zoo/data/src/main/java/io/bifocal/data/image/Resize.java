@@ -1,0 +1,77 @@
+package io.bifocal.data.image;
+
+import java.util.Arrays;
+
+/**
+ * Resizing in fixed point. An axis that shrinks is averaged by area, so nothing aliases; one that grows is bilinear.
+ */
+final class Resize {
+    private static final int BITS = 11;
+    private static final int ONE = 1 << BITS;
+
+    private Resize() {}
+
+    static byte[] apply(byte[] source, int channels, int width, int height, int newWidth, int newHeight) {
+        if (width == newWidth && height == newHeight) {
+            return source;
+        }
+        Taps[] columns = taps(width, newWidth);
+        Taps[] rows = taps(height, newHeight);
+        byte[] target = new byte[newWidth * newHeight * channels];
+        int[] line = new int[width * channels];
+        for (int y = 0; y < newHeight; y++) {
+            blendRows(source, rows[y], line);
+            blendColumns(line, columns, channels, target, y * newWidth * channels);
+        }
+        return target;
+    }
+
+    private static void blendRows(byte[] source, Taps rows, int[] line) {
+        Arrays.fill(line, 0);
+        for (int tap = 0; tap < rows.weights.length; tap++) {
+            int start = (rows.first + tap) * line.length;
+            int weight = rows.weights[tap];
+            for (int i = 0; i < line.length; i++) {
+                line[i] += weight * (source[start + i] & 255);
+            }
+        }
+    }
+
+    private static void blendColumns(int[] line, Taps[] columns, int channels, byte[] target, int start) {
+        int out = start;
+        for (Taps column : columns) {
+            for (int channel = 0; channel < channels; channel++) {
+                int sum = ONE * ONE / 2;
+                int in = column.first * channels + channel;
+                for (int weight : column.weights) {
+                    sum += weight * line[in];
+                    in += channels;
+                }
+                target[out++] = (byte) (sum >> (2 * BITS));
+            }
+        }
+    }
+
+    /** The weights, which sum to ONE, of the source pixels from {@code first} on. */
+    private record Taps(int first, int[] weights) {}
+
+    /** Each new pixel is the mean over a window. A window one source pixel wide is the same as bilinear. */
+    private static Taps[] taps(int length, int newLength) {
+        double step = (double) length / newLength;
+        double window = Math.max(step, 1);
+        Taps[] taps = new Taps[newLength];
+        for (int i = 0; i < newLength; i++) {
+            double from = Math.clamp((i + 0.5) * step - window / 2, 0, length - window);
+            int first = (int) from;
+            int[] weights = new int[Math.min((int) Math.ceil(from + window), length) - first];
+            int given = 0;
+            for (int tap = 0; tap < weights.length; tap++) {
+                int covered = (int) Math.round(Math.min((first + tap + 1 - from) / window, 1) * ONE);
+                weights[tap] = covered - given;
+                given = covered;
+            }
+            taps[i] = new Taps(first, weights);
+        }
+        return taps;
+    }
+}
