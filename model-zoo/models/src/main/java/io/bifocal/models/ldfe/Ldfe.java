@@ -1,0 +1,107 @@
+package io.bifocal.models.ldfe;
+
+import io.bifocal.data.Augmentation;
+import io.bifocal.data.Task;
+import io.bifocal.data.Tasks;
+import io.bifocal.graph.Filter;
+import io.bifocal.graph.Scope;
+import io.bifocal.graph.Tensor;
+import io.bifocal.models.ModelFamily;
+import io.bifocal.models.Prediction;
+import io.bifocal.models.Recipe;
+import io.bifocal.models.Recipe.Ema;
+import io.bifocal.models.Recipe.Optimizer;
+import io.bifocal.models.Recipe.Optimizer.Method;
+import io.bifocal.models.Recipe.Schedule;
+import io.bifocal.models.Recipe.Schedule.Curve;
+import io.bifocal.models.Recipe.Warmup;
+import io.bifocal.models.layers.Sensors;
+import io.bifocal.models.layers.Streams;
+import io.bifocal.models.ldfe.LdfeConfig.Size;
+import io.bifocal.models.ldfe.LdfeConfig.Taps;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Two convolutional backbones that meet in Laplacian blocks, under YOLOv8's neck and head. */
+public final class Ldfe implements ModelFamily<LdfeConfig> {
+    private static final Augmentation MOSAIC = new Augmentation(0.5, false, 1, 10, 0.5, 0.1, 0.015, 0.7, 0.4);
+
+    private static final Recipe PAPER = new Recipe(
+            /* epochs= */ 250,
+            /* imageSize= */ 640,
+            /* seed= */ 1,
+            /* batchSize= */ 8,
+            /* accumulateTo= */ 64,
+            /* learningRate= */ 0.01,
+            new Optimizer(Method.SGD, 0.9, 0.001, 10, true),
+            new Schedule(Curve.LINEAR, 0.01, 60),
+            new Warmup(3, 100, 0.1, 0.8),
+            new Ema(0.9999, 2000),
+            MOSAIC,
+            List.of());
+
+    private static final Recipe SHORT = new Recipe(
+            /* epochs= */ 60,
+            /* imageSize= */ 320,
+            /* seed= */ 1,
+            /* batchSize= */ 8,
+            /* accumulateTo= */ 0,
+            /* learningRate= */ 2e-3,
+            new Optimizer(Method.ADAMW, 0.9, 0.05, 10, false),
+            new Schedule(Curve.LINEAR, 0.01, 60),
+            new Warmup(0, 50, 0, 0.8),
+            new Ema(0.9999, 2000),
+            MOSAIC,
+            List.of());
+
+    @Override
+    public String name() {
+        return "ldfe";
+    }
+
+    @Override
+    public Task task() {
+        return Tasks.named("detection");
+    }
+
+    @Override
+    public List<Preset<LdfeConfig>> presets() {
+        return List.of(
+                new Preset<>("paper", LdfeConfig.sized(Size.PAPER, Taps.POOLED), PAPER),
+                new Preset<>("stock", LdfeConfig.sized(Size.STOCK, Taps.STOCK), PAPER),
+                new Preset<>("nano", LdfeConfig.sized(Size.NANO, Taps.POOLED), SHORT));
+    }
+
+    @Override
+    public Sensors sensors(LdfeConfig config) {
+        return config.sensors();
+    }
+
+    @Override
+    public Prediction forward(LdfeConfig config, int classes, Scope root, Streams<Tensor> images) {
+        Stages backbone = Stages.of(config);
+        Streams<Tensor> features = images;
+        var taps = new ArrayList<Tensor>();
+        for (int stage : List.of(1, 2, 3, 4, 5)) {
+            features = features.map((sensor, x) -> backbone.apply(root.at(sensor), stage, x));
+            if (features.paired() && config.stages().contains(stage)) {
+                features = LaplacianBlock.apply(config, root.at("fusion", stage), features);
+            }
+            // The paper sums the streams, but its baseline with no LDFE block averages them.
+            taps.add(features.reduce(
+                    (rgb, aux) -> config.stages().isEmpty() ? rgb.add(aux).div(2) : rgb.add(aux)));
+        }
+        boolean pooled = config.taps() == Taps.POOLED;
+        List<Tensor> levels = Neck.of(config)
+                .apply(
+                        root.at("neck"),
+                        pooled ? halve(taps.get(1)) : taps.get(2),
+                        pooled ? halve(taps.get(2)) : taps.get(3),
+                        taps.get(4));
+        return DetectionHead.of(root.at("head"), levels, classes);
+    }
+
+    private static Tensor halve(Tensor x) {
+        return Filter.HALVE.apply(x, Math.ceilDiv(x.height(), 2), Math.ceilDiv(x.width(), 2));
+    }
+}

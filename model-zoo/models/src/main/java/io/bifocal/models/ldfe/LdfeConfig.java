@@ -1,0 +1,96 @@
+package io.bifocal.models.ldfe;
+
+import static io.bifocal.models.Settings.requireRange;
+
+import io.bifocal.models.layers.Sensors;
+import java.util.List;
+
+/**
+ * LDFE's size, and the switches of the paper's ablations.
+ *
+ * @param stages the backbone stages, from 1 to 5, that an LDFE block follows
+ * @param swap whether the global maps exchange half their channels before GS²E
+ * @param global how the smooth parts are fused
+ * @param local how the details are fused
+ * @param globalDenoise whether each sensor's smooth part is gated by the other's
+ * @param localDenoise whether details are L1-normalised
+ * @param l1Axis what that norm runs over
+ */
+public record LdfeConfig(
+        Backbone backbone,
+        Size size,
+        Taps taps,
+        Sensors sensors,
+        List<Integer> stages,
+        boolean swap,
+        Fusion global,
+        Fusion local,
+        boolean globalDenoise,
+        boolean localDenoise,
+        L1Axis l1Axis,
+        Mixer mixer) {
+    public enum Backbone {
+        V8,
+        V5,
+        RESNET50
+    }
+
+    public enum Size {
+        /** The widths and depths that give the paper's parameter counts. */
+        PAPER,
+        /** Those of the public YOLOv8l, YOLOv5l and ResNet-50. */
+        STOCK,
+        /** Those of YOLOv8n. */
+        NANO
+    }
+
+    /** Which stages feed the neck. */
+    public enum Taps {
+        /** Stages 2, 3 and 5, as in the paper, with the first two halved to strides 8 and 16. */
+        POOLED,
+        /** Stages 3, 4 and 5, as in YOLOv8. */
+        STOCK
+    }
+
+    public enum Fusion {
+        /** The paper's module: GS²E for the smooth parts, LC²E for the details. */
+        ENHANCE,
+        IDENTITY,
+        /** Both sensors get the mean. */
+        AVG,
+        /** Both get a blend, weighted at each pixel by their L1 norms over channels. */
+        L1
+    }
+
+    public enum L1Axis {
+        WIDTH,
+        CHANNEL
+    }
+
+    public enum Mixer {
+        SCAN,
+        ATTENTION
+    }
+
+    public LdfeConfig {
+        stages.forEach(stage -> requireRange("stages", stage, 1, 5));
+        stages = stages.stream().distinct().sorted().toList();
+    }
+
+    /** The full model at a given size. */
+    static LdfeConfig sized(Size size, Taps taps) {
+        return new LdfeConfig(
+                Backbone.V8,
+                size,
+                taps,
+                Sensors.BOTH,
+                List.of(2, 3, 5),
+                true,
+                Fusion.ENHANCE,
+                Fusion.ENHANCE,
+                true,
+                true,
+                L1Axis.WIDTH,
+                Mixer.SCAN);
+    }
+}

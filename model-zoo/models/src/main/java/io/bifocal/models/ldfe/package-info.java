@@ -1,0 +1,5 @@
+/** LDFE: object detection from RGB with infrared. */
+@NullMarked
+package io.bifocal.models.ldfe;
+
+import org.jspecify.annotations.NullMarked;
