@@ -1,0 +1,39 @@
+package io.bifocal.runtime;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+
+/** A C function. */
+public final class Native {
+    private static final Linker LINKER = Linker.nativeLinker();
+
+    private final MethodHandle handle;
+
+    public Native(SymbolLookup library, String name, FunctionDescriptor signature) {
+        handle = LINKER.downcallHandle(library.findOrThrow(name), signature)
+                .asSpreader(Object[].class, signature.argumentLayouts().size());
+    }
+
+    /** Sets a variable that a native library reads when it loads. */
+    public static void setEnvironment(String name, String value) {
+        try (var arena = Arena.ofConfined()) {
+            new Native(LINKER.defaultLookup(), "setenv", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT))
+                    .call(arena.allocateFrom(name), arena.allocateFrom(value), 1);
+        }
+    }
+
+    /** The result, boxed; null if the function has none. */
+    public Object call(Object... arguments) {
+        try {
+            return handle.invoke(arguments);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

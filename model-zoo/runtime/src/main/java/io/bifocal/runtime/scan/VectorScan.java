@@ -1,0 +1,74 @@
+package io.bifocal.runtime.scan;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The scan on the CPU, in float32. Each task takes one image, or part of its channels when there are fewer images than
+ * threads. No two tasks write to the same place, and their sums are merged in a fixed order.
+ */
+public final class VectorScan implements ScanKernel {
+    private final Team team;
+
+    public VectorScan(Team team) {
+        this.team = team;
+    }
+
+    @Override
+    public long savedFloats(ScanSize size) {
+        return (long) size.slots() * Tile.chunks(size) * PackedWeights.vectors(size) * size.states() * Lanes.LANES;
+    }
+
+    @Override
+    public void forward(ScanSize size, ScanOperands operands, MemorySegment y, MemorySegment saved) {
+        var weights = PackedWeights.of(size, operands);
+        int parts = parts(size);
+        team.run(
+                size.batch() * parts,
+                task -> new ForwardPass(new Tile(weights, operands, task / parts, task % parts, parts)).run(y, saved));
+    }
+
+    @Override
+    public void backward(
+            ScanSize size, ScanOperands operands, MemorySegment saved, MemorySegment dy, ScanOperands gradients) {
+        var weights = PackedWeights.of(size, operands);
+        int parts = parts(size);
+        List<PackedWeights> byImage = Stream.generate(() -> new PackedWeights(size))
+                .limit(size.batch())
+                .toList();
+        int selectionFloats = size.tokens() * size.slots() * size.selection();
+        long selectionBytes = (long) selectionFloats * Float.BYTES;
+        var selections = new MemorySegment[size.batch() * parts];
+        team.run(selections.length, task -> {
+            int image = task / parts;
+            selections[task] = task % parts == 0
+                    ? gradients.selection().asSlice(image * selectionBytes, selectionBytes)
+                    : MemorySegment.ofArray(new float[selectionFloats]);
+            new BackwardPass(new Tile(weights, operands, image, task % parts, parts), byImage.get(image))
+                    .run(saved, dy, gradients.u(), selections[task]);
+        });
+        for (int task = 0; task < selections.length; task++) {
+            if (task % parts > 0) {
+                add(selections[task], selections[task - task % parts]);
+            }
+        }
+        PackedWeights total = byImage.getFirst();
+        byImage.stream()
+                .skip(1)
+                .forEach(image -> add(MemorySegment.ofArray(image.values()), MemorySegment.ofArray(total.values())));
+        total.unpack(weights, gradients);
+    }
+
+    private int parts(ScanSize size) {
+        return Math.min(PackedWeights.vectors(size), Math.ceilDiv(team.threads(), size.batch()));
+    }
+
+    private static void add(MemorySegment from, MemorySegment to) {
+        for (int i = 0, length = (int) (from.byteSize() / Float.BYTES); i < length; i++) {
+            to.setAtIndex(JAVA_FLOAT, i, to.getAtIndex(JAVA_FLOAT, i) + from.getAtIndex(JAVA_FLOAT, i));
+        }
+    }
+}

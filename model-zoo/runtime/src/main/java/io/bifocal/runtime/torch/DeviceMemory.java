@@ -1,0 +1,109 @@
+package io.bifocal.runtime.torch;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.DataType;
+import ai.djl.pytorch.engine.PtNDManager;
+import io.bifocal.graph.Array;
+import io.bifocal.graph.Shape;
+import io.bifocal.runtime.Device;
+import io.bifocal.runtime.Feed;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Named tensors that stay on a device, for programs to share: parameters, and an optimiser's state. */
+public final class DeviceMemory implements AutoCloseable {
+    private final Device device;
+    private final PtNDManager manager;
+    private final Map<String, NDArray> tensors = new LinkedHashMap<>();
+
+    public DeviceMemory(Device device) {
+        this.device = device;
+        manager = Libtorch.newManager(device);
+    }
+
+    public Device device() {
+        return device;
+    }
+
+    public void put(String name, Array value) {
+        tensors.put(name, upload(value));
+    }
+
+    /** A host copy of the tensor as it is now. */
+    public Array fetch(String name) {
+        return download(get(name));
+    }
+
+    public Map<String, Array> fetchAll() {
+        return tensors.keySet().stream().collect(toMap(name -> name, this::fetch));
+    }
+
+    /** A host copy of what backward passes have added up for a parameter. */
+    public Array fetchGradient(String name) {
+        try (NDArray gradient = get(name).getGradient()) {
+            return download(gradient);
+        }
+    }
+
+    @Override
+    public void close() {
+        manager.close();
+    }
+
+    PtNDManager manager() {
+        return manager;
+    }
+
+    NDArray get(String name) {
+        return requireNonNull(tensors.get(name), name);
+    }
+
+    /** A scalar stays on the host, from where any device's operators take it as a plain number. */
+    NDArray constant(Array value) {
+        return value.shape().rank() == 0 ? onHost(Feed.of(value), DataType.FLOAT32) : upload(value);
+    }
+
+    NDArray upload(Array value) {
+        return upload(Feed.of(value), DataType.FLOAT32);
+    }
+
+    NDArray upload(Feed feed, DataType type) {
+        NDArray host = onHost(feed, type);
+        if (!device.gpu()) {
+            return host;
+        }
+        try (host) {
+            return host.toDevice(manager.getDevice(), true);
+        }
+    }
+
+    /** Copies into memory that libtorch owns. DJL's own way lends it a buffer, which a script could outlive. */
+    NDArray onHost(Feed feed, DataType type) {
+        var shape = new ai.djl.ndarray.types.Shape(
+                feed.shape().lengths().stream().mapToLong(Integer::longValue).toArray());
+        NDArray host = manager.create(shape, type, ai.djl.Device.cpu());
+        MemorySegment.copy(feed.memory(), 0, Libtorch.memory(host), 0, shape.size() * type.getNumOfBytes());
+        return host;
+    }
+
+    /** The tensor must be contiguous float32. */
+    Array download(NDArray tensor) {
+        if (tensor.getDevice().isGpu()) {
+            try (NDArray host = tensor.toDevice(ai.djl.Device.cpu(), true)) {
+                return download(host);
+            }
+        }
+        Shape shape = Shape.of(Arrays.stream(tensor.getShape().getShape())
+                .mapToInt(Math::toIntExact)
+                .toArray());
+        return new Array(
+                shape,
+                Libtorch.memory(tensor).asSlice(0, shape.size() * Float.BYTES).toArray(JAVA_FLOAT));
+    }
+}

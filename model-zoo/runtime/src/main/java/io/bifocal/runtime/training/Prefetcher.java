@@ -1,0 +1,56 @@
+package io.bifocal.runtime.training;
+
+import io.bifocal.data.Batch;
+import io.bifocal.data.Task;
+import io.bifocal.data.TrainingView;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Builds the next few batches in the background, and hands them over in order. */
+final class Prefetcher implements AutoCloseable {
+    private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 8);
+
+    private final ExecutorService executor = Executors.newFixedThreadPool(
+            THREADS, Thread.ofPlatform().name("batches-", 0).daemon().factory());
+    private final Queue<CompletableFuture<Batch>> ahead = new ArrayDeque<>();
+    private final Task task;
+    private final TrainingView view;
+    private final Timetable timetable;
+    private int next;
+
+    Prefetcher(Task task, TrainingView view, Timetable timetable, int firstBatch) {
+        this.task = task;
+        this.view = view;
+        this.timetable = timetable;
+        next = firstBatch;
+        fill();
+    }
+
+    Batch take() {
+        CompletableFuture<Batch> batch = ahead.remove();
+        fill();
+        try {
+            return batch.join();
+        } catch (CompletionException e) {
+            // Callers tell bad data from other failures by the type.
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    @Override
+    public void close() {
+        executor.shutdownNow();
+    }
+
+    private void fill() {
+        for (; ahead.size() <= THREADS && next < timetable.firstBatch(timetable.steps()); next++) {
+            int epoch = timetable.epoch(next);
+            int[] indices = timetable.indices(next);
+            ahead.add(CompletableFuture.supplyAsync(() -> task.trainingBatch(view, epoch, indices), executor));
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package io.bifocal.runtime.training;
+
+import static io.bifocal.runtime.torch.TorchOptimizer.AVERAGE;
+import static java.util.stream.Collectors.toMap;
+
+import io.bifocal.data.BadInputException;
+import io.bifocal.data.Batch;
+import io.bifocal.data.Samples;
+import io.bifocal.data.TrainingView;
+import io.bifocal.graph.Array;
+import io.bifocal.graph.Graph;
+import io.bifocal.graph.Plan;
+import io.bifocal.graph.Source;
+import io.bifocal.graph.Source.Parameter;
+import io.bifocal.models.Model;
+import io.bifocal.models.Prediction;
+import io.bifocal.models.Recipe;
+import io.bifocal.runtime.Device;
+import io.bifocal.runtime.Feed;
+import io.bifocal.runtime.Weights;
+import io.bifocal.runtime.torch.DeviceMemory;
+import io.bifocal.runtime.torch.TorchOptimizer;
+import io.bifocal.runtime.torch.TorchProgram;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+
+/** Trains a model one update at a time. The caller owns the loop, and so decides when to report, save or stop. */
+public final class Trainer implements AutoCloseable {
+    private final Recipe recipe;
+    private final Timetable timetable;
+    private final List<Parameter> parameters;
+    private final List<Source.Input> noises;
+    private final Prefetcher batches;
+    private final DeviceMemory memory;
+    private final TorchProgram program;
+    private final TorchOptimizer optimizer;
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private int step;
+
+    public Trainer(Model model, Recipe recipe, Samples samples, Device device, Checkpoint start) {
+        if (samples.size() == 0) {
+            throw new BadInputException("There are no samples to train on.");
+        }
+        model.check(recipe);
+        this.recipe = recipe;
+        timetable = new Timetable(recipe, samples.size());
+        step = start.step();
+        var graph = Graph.forTraining(recipe.freeze());
+        Plan plan = Plan.differentiating(
+                Prediction.LOSS,
+                model.forward(graph, recipe.imageSize(), recipe.imageSize()).losses());
+        parameters = graph.parameters();
+        noises = plan.sources(Source.Input.class).stream()
+                .filter(input -> input.name().startsWith(Graph.NOISE))
+                .toList();
+        try {
+            var view = new TrainingView(
+                    samples, recipe.imageSize(), recipe.augmentation(), recipe.epochs(), recipe.seed());
+            batches = new Prefetcher(model.task(), view, timetable, timetable.firstBatch(step));
+            closers.push(batches::close);
+            memory = new DeviceMemory(device);
+            closers.push(memory::close);
+            (step == 0 ? firstState(start, plan) : start.arrays()).forEach(memory::put);
+            program = new TorchProgram(plan, memory);
+            closers.push(program::close);
+            optimizer =
+                    new TorchOptimizer(recipe.optimizer(), plan.trained(), averages() ? parameters : List.of(), memory);
+            closers.push(optimizer::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** How many updates are done. */
+    public int step() {
+        return step;
+    }
+
+    public int steps() {
+        return timetable.steps();
+    }
+
+    public boolean finished() {
+        return step == steps();
+    }
+
+    /** Makes one update, from one batch or several. */
+    public StepReport advance() {
+        int images = timetable.images(step);
+        var losses = new TreeMap<String, Double>();
+        for (int index = timetable.firstBatch(step); index < timetable.firstBatch(step + 1); index++) {
+            Batch batch = batches.take();
+            double share = (double) batch.size() / images;
+            program.forward(feeds(batch, timetable.noise(index)))
+                    .forEach((name, loss) -> losses.merge(name, share * loss.values()[0], Double::sum));
+            program.backward(recipe.optimizer().sumImages() ? batch.size() : share);
+        }
+        TorchOptimizer.Update update = timetable.update(step);
+        double gradientNorm = optimizer.apply(update);
+        double loss = losses.getOrDefault(Prediction.LOSS, Double.NaN);
+        step++;
+        if (!Double.isFinite(loss + gradientNorm)) {
+            throw new DivergedException(step, loss, gradientNorm);
+        }
+        return new StepReport(step, timetable.epochsAfter(step), update.rate(), losses);
+    }
+
+    /** A copy that another thread may write while training goes on. */
+    public Checkpoint checkpoint() {
+        return new Checkpoint(step, memory.fetchAll());
+    }
+
+    /** The model so far: the moving average, if the recipe keeps one. */
+    public Weights weights() {
+        String prefix = averages() ? AVERAGE : "";
+        return new Weights(parameters.stream()
+                .map(Parameter::name)
+                .collect(toMap(name -> name, name -> memory.fetch(prefix + name))));
+    }
+
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+
+    private boolean averages() {
+        return recipe.ema().decay() > 0;
+    }
+
+    private Map<String, Array> firstState(Checkpoint start, Plan plan) {
+        var given = new Weights(start.arrays());
+        Map<String, Array> values = parameters.parallelStream()
+                .collect(toMap(
+                        Parameter::name,
+                        p -> start.arrays().containsKey(p.name()) ? given.get(p) : p.initialValue(recipe.seed())));
+        var state = new TreeMap<>(values);
+        if (averages()) {
+            values.forEach((name, value) -> state.put(AVERAGE + name, value));
+        }
+        for (Parameter parameter : plan.trained()) {
+            Array zeros = Array.generate(parameter.shape(), _ -> 0);
+            TorchOptimizer.moments(recipe.optimizer()).forEach(moment -> state.put(moment + parameter.name(), zeros));
+        }
+        return state;
+    }
+
+    private Map<String, Feed> feeds(Batch batch, RandomGenerator random) {
+        Map<String, Feed> feeds = Feed.of(batch);
+        for (Source.Input noise : noises) {
+            feeds.put(
+                    noise.name(),
+                    Feed.of(Array.generate(noise.shape().with(0, batch.size()), _ -> random.nextFloat())));
+        }
+        return feeds;
+    }
+}
