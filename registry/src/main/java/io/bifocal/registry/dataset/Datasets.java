@@ -37,4 +37,14 @@ public class Datasets {
                 versionId,
                 split);
     }
+
+    /** The names of the samples in one split whose picture, by its content, is also in another. */
+    public List<String> sharedImages(long versionId, String split, long otherVersionId, String otherSplit) {
+        record Row(String name) {}
+        return database.list(Row.class, """
+                select name from dataset_sample
+                where version_id = ? and split = ?
+                    and image_sha256 in (select image_sha256 from dataset_sample where version_id = ? and split = ?)""",
+                versionId, split, otherVersionId, otherSplit).stream().map(Row::name).toList();
+    }
 }

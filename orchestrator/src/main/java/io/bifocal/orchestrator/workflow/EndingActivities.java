@@ -1,0 +1,9 @@
+package io.bifocal.orchestrator.workflow;
+
+/** Records how a workflow ended. Recording an ending twice keeps the first. */
+@ActivityInterface
+public interface EndingActivities {
+    void endExperiment(String experimentId, Status status, @Nullable StageName failedStage, @Nullable String error);
+
+    void failImport(String importId, String error);
+}

@@ -1,0 +1,7 @@
+package io.bifocal.orchestrator.workflow;
+
+@WorkflowInterface
+public interface ExperimentWorkflow {
+    @WorkflowMethod(name = "Experiment")
+    void run(ExperimentPlan plan);
+}
