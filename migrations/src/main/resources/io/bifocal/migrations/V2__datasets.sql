@@ -26,7 +26,7 @@ create table dataset_version (
     id         bigint generated always as identity primary key,
     name       text        not null,
     version    integer     not null,
-    -- SHA-256 of the task, the classes and every sample's name, split, scenes and files.
+    -- SHA-256 of the task, the classes and every sample's record.
     digest     text        not null,
     task       text        not null,
     classes    json        not null,
@@ -50,11 +50,13 @@ create table dataset_sample (
     position     integer not null,
     name         text    not null,
     scenes       jsonb   not null,
-    -- Role to {sha256, bytes, name} in the artifact store.
+    -- [{sha256, bytes}] in the artifact store.
     files        jsonb   not null,
     -- The file by which the same picture is recognised in another split or dataset.
     image_sha256 text    not null,
     objects      integer not null,
+    -- The sample as model-zoo reads it: one line of JSON that names its own format.
+    record       text    not null,
     primary key (version_id, split, position)
 );
 

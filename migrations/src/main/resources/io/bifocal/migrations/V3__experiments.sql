@@ -75,7 +75,7 @@ create table stage_attempt (
 create table curve_point (
     experiment_id text        not null references experiment on delete cascade,
     step          integer     not null,
-    epoch         integer     not null,
+    epoch         float8      not null,
     time          timestamptz not null,
     "values"      json        not null,
     primary key (experiment_id, step)

@@ -3,6 +3,10 @@ package io.bifocal.orchestrator;
 import io.bifocal.data.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -26,10 +30,42 @@ public class DataRoots {
     public Path confine(Path path) {
         Path real = real(path);
         if (roots.stream().noneMatch(real::startsWith)) {
-            throw new BadInputException(path + " is outside the data roots " + roots
+            throw new BadInputException(path + " leads outside the data roots " + roots
                     + ". Move the data under one, or add its folder to BIFOCAL_DATA_ROOTS.");
         }
         return real;
+    }
+
+    /**
+     * Refuses a folder in which any link leads out of the roots, before anything is read through it.
+     *
+     * @throws BadInputException naming the link
+     */
+    public void confineLinks(Path folder) throws IOException {
+        confine(folder);
+        if (roots.stream().anyMatch(root -> root.getParent() == null)) {
+            return;
+        }
+        Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
+                return visitFile(directory, attributes);
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (Files.isSymbolicLink(file)) {
+                    confine(file);
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            /** What cannot be read gives nothing away, and is reported when the dataset is read. */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) {
+                return FileVisitResult.CONTINUE;
+            }
+        });
     }
 
     /** Resolves as much as exists, so that the answer does not tell what exists outside the roots. */

@@ -1,5 +1,25 @@
 package io.bifocal.orchestrator;
 
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.data.BadInputException;
+import io.bifocal.registry.Chore;
+import org.springframework.stereotype.Component;
+import io.bifocal.registry.dataset.DatasetImport;
+import io.bifocal.registry.dataset.DatasetImports;
+import io.bifocal.orchestrator.workflow.ExperimentPlan;
+import io.bifocal.orchestrator.spec.ExperimentSpec;
+import java.nio.file.Files;
+import io.bifocal.registry.Ids;
+import io.bifocal.registry.experiment.Lifecycle;
+import java.util.LinkedHashMap;
+import java.util.List;
+import io.bifocal.orchestrator.spec.Names;
+import io.bifocal.registry.experiment.NewExperiment;
+import java.nio.file.Path;
+import io.bifocal.orchestrator.spec.SpecFile;
+import io.bifocal.orchestrator.spec.SpecResolver;
+
 /** Accepts experiments and datasets. Once a call returns, the work is in Postgres and will be run exactly once. */
 @Component
 public class Submissions {

@@ -1,5 +1,16 @@
 package io.bifocal.orchestrator.spec;
 
+import java.util.ArrayList;
+import io.bifocal.data.BadInputException;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+import io.bifocal.registry.experiment.DataUse;
+import io.bifocal.registry.dataset.DatasetVersion;
+import io.bifocal.registry.dataset.Datasets;
+import java.util.List;
+import java.util.TreeSet;
+import static java.util.Objects.requireNonNull;
+
 import io.bifocal.registry.experiment.DataUse.Role;
 
 /** Pins an experiment's data to dataset versions, and refuses data on which its scores would mislead. */

@@ -1,5 +1,10 @@
 package io.bifocal.orchestrator.spec;
 
+import io.bifocal.data.BadInputException;
+import io.bifocal.registry.experiment.DataUse;
+import java.util.function.Function;
+import java.util.List;
+
 /** The {@code data} section. A reference is {@code name}, {@code name/split} or {@code name@N/split}. */
 public record DataSpec(List<String> train, List<String> validate, List<String> test, boolean allowOverlap) {
     static final DataSpec NONE = new DataSpec(List.of(), List.of(), List.of(), false);

@@ -1,5 +1,15 @@
 package io.bifocal.orchestrator.spec;
 
+import io.bifocal.data.BadInputException;
+import java.util.EnumMap;
+import io.bifocal.registry.experiment.Experiment;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import io.bifocal.orchestrator.OrchestratorProperties;
+import java.util.Set;
+import io.bifocal.registry.experiment.StageName;
+
 /** An experiment file with its meaning. docs/experiments.md describes the keys. */
 public record ExperimentSpec(
         String name, Model model, DataSpec data, Recipe training, Robustness robustness, ExportFormats export,
@@ -14,7 +24,7 @@ public record ExperimentSpec(
         static final Robustness ALL = new Robustness(List.of(1, 2, 3, 4, 5), true);
 
         public Robustness {
-            overexposure.forEach(severity -> Settings.requireRange("overexposure", severity, 1, 5));
+            overexposure.forEach(severity -> Settings.requireRange("overexposure", severity, 1, Corruption.MAX_SEVERITY));
             overexposure = overexposure.stream().distinct().sorted().toList();
         }
     }

@@ -1,5 +1,8 @@
 package io.bifocal.orchestrator.spec;
 
+import io.bifocal.data.BadInputException;
+import java.util.regex.Pattern;
+
 /** Names of datasets, registered models and pools. They stand in references, URLs and MLflow as they are. */
 public final class Names {
     private static final int MAX_LENGTH = 64;

@@ -1,5 +1,12 @@
 package io.bifocal.orchestrator.spec;
 
+import io.bifocal.data.BadInputException;
+import org.springframework.stereotype.Component;
+import io.bifocal.registry.experiment.DataUse;
+import java.util.List;
+import java.util.Map;
+import io.bifocal.orchestrator.OrchestratorProperties;
+
 /** Checks an experiment file against the models and the datasets, and fills in what it leaves out. */
 @Component
 public class SpecResolver {

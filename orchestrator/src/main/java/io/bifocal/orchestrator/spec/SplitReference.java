@@ -1,5 +1,14 @@
 package io.bifocal.orchestrator.spec;
 
+import io.bifocal.data.BadInputException;
+import io.bifocal.registry.dataset.DatasetVersion;
+import io.bifocal.registry.dataset.Datasets;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.Set;
+
 /** A split of a dataset version. */
 record SplitReference(DatasetVersion version, String split) {
     private static final Pattern FORM = Pattern.compile("([^@/]+)(?:@([0-9]{1,9}))?(?:/(.+))?");

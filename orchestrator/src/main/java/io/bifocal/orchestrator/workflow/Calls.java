@@ -1,5 +1,15 @@
 package io.bifocal.orchestrator.workflow;
 
+import io.temporal.activity.ActivityCancellationType;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import java.util.function.Consumer;
+import java.time.Duration;
+import io.temporal.common.RetryOptions;
+import io.temporal.workflow.Workflow;
+
 /** How workflows call activities. */
 final class Calls {
     /** Retries for as long as it takes. The registry, which sees what each attempt kept, ends those that get nowhere. */

@@ -1,5 +1,18 @@
 package io.bifocal.orchestrator.workflow;
 
+import org.springframework.context.annotation.Bean;
+import io.bifocal.registry.Chore;
+import org.springframework.context.annotation.Configuration;
+import java.time.Duration;
+import tools.jackson.databind.json.JsonMapper;
+import java.util.Locale;
+import io.bifocal.registry.OpenWorkflows;
+import io.bifocal.registry.Status;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowOptions;
+
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 

@@ -1,5 +1,12 @@
 package io.bifocal.orchestrator.workflow;
 
+import org.springframework.stereotype.Component;
+import io.bifocal.registry.dataset.DatasetImports;
+import io.bifocal.registry.experiment.Lifecycle;
+import org.jspecify.annotations.Nullable;
+import io.bifocal.registry.experiment.StageName;
+import io.bifocal.registry.Status;
+
 @Component
 class Endings implements EndingActivities {
     private final Lifecycle lifecycle;

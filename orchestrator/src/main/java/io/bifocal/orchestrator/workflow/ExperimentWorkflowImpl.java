@@ -1,5 +1,18 @@
 package io.bifocal.orchestrator.workflow;
 
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Async;
+import java.util.function.BiConsumer;
+import io.temporal.failure.CanceledFailure;
+import java.util.Locale;
+import io.temporal.common.Priority;
+import io.temporal.workflow.Promise;
+import io.bifocal.registry.experiment.StageName;
+import io.bifocal.registry.Status;
+import io.temporal.workflow.Workflow;
+import static java.util.Objects.requireNonNull;
+
 import io.temporal.workflow.CancellationScope;
 
 /**

@@ -1,5 +1,7 @@
 package io.bifocal.orchestrator.workflow;
 
+import io.temporal.activity.ActivityInterface;
+
 @ActivityInterface
 public interface ImportActivities {
     void importDataset(String importId);

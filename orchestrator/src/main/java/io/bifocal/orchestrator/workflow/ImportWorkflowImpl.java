@@ -1,5 +1,8 @@
 package io.bifocal.orchestrator.workflow;
 
+import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.Workflow;
+
 /** Makes a dataset version of a folder. */
 public class ImportWorkflowImpl implements ImportWorkflow {
     /** With their back-off these span about a minute, which outlasts a restart of Postgres or of the worker. */

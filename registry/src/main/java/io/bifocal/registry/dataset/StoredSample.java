@@ -1,19 +1,10 @@
 package io.bifocal.registry.dataset;
 
-import io.bifocal.registry.artifact.NamedArtifact;
-import java.util.List;
-import java.util.Map;
-
 /**
  * One checked pair of a dataset version.
  *
- * @param files by role
  * @param imageSha256 the file by which the same picture is recognised elsewhere
+ * @param record the sample as model-zoo reads it: one line that names all its content
  */
 public record StoredSample(
-        String split,
-        String name,
-        List<String> scenes,
-        Map<String, NamedArtifact> files,
-        String imageSha256,
-        int objects) {}
+        String split, String name, List<String> scenes, List<Artifact> files, String imageSha256, int objects, String record) {}

@@ -1,5 +1,13 @@
 package io.bifocal.registry.experiment;
 
+import java.util.ArrayList;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import org.springframework.stereotype.Component;
+import io.bifocal.registry.Database;
+import java.util.List;
+import java.util.Optional;
+
 /** The checkpoints of trainings that have not finished. */
 @Component
 public class Checkpoints {

@@ -7,6 +7,7 @@ import java.util.Map;
  * What one optimiser step reported.
  *
  * @param step counted from 1
+ * @param epoch epochs done, with the fraction
  * @param values {@code loss}, its terms, and {@code learningRate}
  */
-public record CurvePoint(int step, int epoch, Instant time, Map<String, Double> values) {}
+public record CurvePoint(int step, double epoch, Instant time, Map<String, Double> values) {}

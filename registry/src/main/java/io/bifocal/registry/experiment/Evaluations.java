@@ -1,5 +1,10 @@
 package io.bifocal.registry.experiment;
 
+import org.springframework.stereotype.Component;
+import io.bifocal.registry.Database;
+import java.util.List;
+import java.util.Map;
+
 /** Metrics, and the per-image results that they sum up. Those are JSON whose form belongs to the task. */
 @Component
 public class Evaluations {

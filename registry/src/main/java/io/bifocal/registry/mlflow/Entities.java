@@ -1,5 +1,21 @@
 package io.bifocal.registry.mlflow;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import io.bifocal.registry.experiment.CurvePoint;
+import io.bifocal.registry.Database;
+import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.Export;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.bifocal.registry.Status;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 /** An experiment in MLflow's terms. The same experiment always gives the same entities, so sending twice adds nothing. */
 final class Entities {
     record Pair(String key, String value) {}

@@ -1,5 +1,24 @@
 package io.bifocal.registry.mlflow;
 
+import io.bifocal.registry.artifact.ArtifactStore;
+import org.springframework.context.annotation.Bean;
+import io.bifocal.registry.Chore;
+import org.springframework.context.annotation.Configuration;
+import io.bifocal.registry.experiment.Curves;
+import javax.sql.DataSource;
+import io.bifocal.registry.Database;
+import java.time.Duration;
+import io.bifocal.registry.experiment.Experiments;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import io.bifocal.registry.experiment.Outbox;
+import io.bifocal.registry.RegistryProperties;
+import java.net.URI;
+import java.io.UncheckedIOException;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;

@@ -1,5 +1,21 @@
 package io.bifocal.registry.mlflow;
 
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.Database;
+import io.bifocal.registry.experiment.Experiment;
+import java.io.FileNotFoundException;
+import java.util.HashMap;
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import io.bifocal.registry.experiment.Outbox;
+import java.nio.file.Path;
+import io.bifocal.registry.experiment.StageName;
+import static java.util.Objects.requireNonNull;
+
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.stream.Gatherers;
 

@@ -1,5 +1,10 @@
 package io.bifocal.registry.model;
 
+import io.bifocal.registry.experiment.Attempt;
+import org.springframework.stereotype.Component;
+import io.bifocal.registry.Database;
+import io.bifocal.registry.experiment.Outbox;
+
 /** Numbers trained models under their names. A version's experiment holds its files and all that made it. */
 @Component
 public class ModelVersions {

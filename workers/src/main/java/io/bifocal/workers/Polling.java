@@ -1,0 +1,83 @@
+package io.bifocal.workers;
+
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
+import io.temporal.worker.tuning.CompositeTuner;
+import io.temporal.worker.tuning.FixedSizeSlotSupplier;
+
+/** Takes work from Temporal for as long as the program runs. */
+@Component
+class Polling implements SmartLifecycle {
+    private static final Logger LOG = LoggerFactory.getLogger(Polling.class);
+
+    private static final int SHORT_STAGES = 4;
+    private static final int IMPORTS = 2;
+
+    private final WorkerFactory factory;
+    private final Pulses pulses;
+    private final WorkerProperties properties;
+
+    Polling(WorkflowClient client, StageActivities stages, ImportActivities imports, EndingActivities endings, Pulses pulses, WorkerProperties properties) {
+        this.pulses = pulses;
+        this.properties = properties;
+        factory = WorkerFactory.newInstance(client, WorkerFactoryOptions.newBuilder()
+                // After a worker dies, its workflows wait this long before another worker may take them.
+                .setWorkflowHostLocalTaskQueueScheduleToStartTimeout(Duration.ofSeconds(2))
+                .build());
+
+        Worker control = factory.newWorker(TaskQueues.CONTROL, options()
+                .setMaxConcurrentActivityExecutionSize(SHORT_STAGES)
+                // Beside a training that uses every core, loading classes alone can take the default second.
+                .setDefaultDeadlockDetectionTimeout(Duration.ofSeconds(8).toMillis())
+                .build());
+        control.registerWorkflowImplementationTypes(ExperimentWorkflowImpl.class, ImportWorkflowImpl.class);
+        control.registerActivitiesImplementations(stages, endings);
+
+        factory.newWorker(TaskQueues.IMPORTS, options().setMaxConcurrentActivityExecutionSize(IMPORTS).build())
+                .registerActivitiesImplementations(imports);
+
+        var device = new CompositeTuner(new FixedSizeSlotSupplier<>(2), new DeviceSlot(), new FixedSizeSlotSupplier<>(1), new FixedSizeSlotSupplier<>(1));
+        factory.newWorker(TaskQueues.ofPool(properties.worker().pool()), options().setWorkerTuner(device).build())
+                .registerActivitiesImplementations(stages);
+    }
+
+    @Override
+    public void start() {
+        factory.start();
+        readyFile().ifPresent(file -> {
+            try {
+                Files.writeString(file, "");
+            } catch (IOException e) {
+                throw new UncheckedIOException("Cannot create BIFOCAL_READY_FILE, " + file, e);
+            }
+        });
+        LOG.info("Worker ready in pool {}", properties.worker().pool());
+    }
+
+    @Override
+    public void stop() {
+        readyFile().ifPresent(file -> file.toFile().delete());
+        factory.shutdown();
+        pulses.stopAll();
+        factory.awaitTermination(properties.worker().grace().toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return factory.isStarted() && !factory.isShutdown();
+    }
+
+    private Optional<Path> readyFile() {
+        return Optional.ofNullable(properties.ready().file()).map(Path::of);
+    }
+
+    private static WorkerOptions.Builder options() {
+        return WorkerOptions.newBuilder()
+                // Cancellation arrives with a heartbeat, and by default only one in 24 s is sent.
+                .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(3))
+                // The step in hand and the checkpoint after it may outlast the heartbeat timeout.
+                .setAllowActivityHeartbeatDuringShutdown(true);
+    }
+}

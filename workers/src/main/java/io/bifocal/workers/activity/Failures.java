@@ -1,0 +1,33 @@
+package io.bifocal.workers.activity;
+
+/** Decides which failures are worth another attempt, and words them for users. */
+public final class Failures {
+    private static final int MAX_MESSAGE = 4000;
+
+    private Failures() {}
+
+    /** A failure that the same inputs would cause again. */
+    public static ApplicationFailure permanent(String message) {
+        return ApplicationFailure.newNonRetryableFailure(message, "Permanent");
+    }
+
+    /** What to throw to Temporal. Its original message is the one to show. */
+    public static ApplicationFailure classify(Throwable failure) {
+        // Loaders and parallel streams wrap what their threads throw.
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ApplicationFailure classified) {
+                return classified;
+            }
+            if (cause instanceof BadInputException || cause instanceof DivergedException || cause instanceof Attempts.ExhaustedException) {
+                return permanent(printable(String.valueOf(cause.getMessage())));
+            }
+        }
+        String message = failure instanceof StoppingException ? String.valueOf(failure.getMessage()) : failure.toString();
+        return ApplicationFailure.newFailureWithCause(printable(message), "Transient", failure);
+    }
+
+    /** Postgres refuses NUL in text, and Temporal a very long failure. */
+    private static String printable(String message) {
+        return message.substring(0, Math.min(message.length(), MAX_MESSAGE)).replace('\0', ' ');
+    }
+}

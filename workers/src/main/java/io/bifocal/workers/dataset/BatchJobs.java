@@ -1,0 +1,89 @@
+package io.bifocal.workers.dataset;
+
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.configuration.support.MapJobRegistry;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.builder.JobBuilder;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.job.parameters.JobParametersBuilder;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.repository.support.JdbcJobRepositoryFactoryBean;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.builder.ChunkOrientedStepBuilder;
+import org.springframework.batch.infrastructure.item.ItemProcessor;
+import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.core.task.support.TaskExecutorAdapter;
+import org.springframework.transaction.annotation.Isolation;
+
+/** Runs work over a fixed list as a Spring Batch job on Postgres, which a later run takes up where it stopped. */
+@Component
+class BatchJobs {
+    /** A few seconds of decoding on one core: the most that a restart repeats, or a stop waits for. */
+    private static final int CHUNK = 64;
+
+    private final JobRepository repository;
+    private final TaskExecutorJobOperator operator = new TaskExecutorJobOperator();
+    private final PlatformTransactionManager transactions;
+    private final AsyncTaskExecutor cores = new TaskExecutorAdapter(Executors.newWorkStealingPool());
+
+    BatchJobs(DataSource dataSource, PlatformTransactionManager transactions) throws Exception {
+        this.transactions = transactions;
+        var factory = new JdbcJobRepositoryFactoryBean();
+        factory.setDataSource(dataSource);
+        factory.setTransactionManager(transactions);
+        // The default, serializable, makes unrelated jobs that start together fail. A unique key prevents duplicates.
+        factory.setIsolationLevelForCreateEnum(Isolation.READ_COMMITTED);
+        factory.afterPropertiesSet();
+        repository = factory.getObject();
+        operator.setJobRepository(repository);
+        operator.setJobRegistry(new MapJobRegistry());
+        operator.afterPropertiesSet();
+    }
+
+    /**
+     * Processes the positions 0 to {@code count} − 1 on all cores. Each chunk's results are written in the transaction
+     * that records the chunk as done.
+     *
+     * @param key names the list: a run with the same job name and key continues the last one
+     */
+    <T> void run(String name, String key, int count, Pulse pulse, ItemProcessor<Integer, T> processor, Consumer<List<? extends T>> writer) {
+        pulse.reached(0, count);
+        var positions = new Positions(count);
+        Step step = new ChunkOrientedStepBuilder<Integer, T>(name, repository, CHUNK)
+                .transactionManager(transactions)
+                .reader(positions)
+                .processor(processor)
+                .taskExecutor(cores)
+                .writer(chunk -> {
+                    pulse.reached(Math.min(positions.getCurrentItemCount(), count), count);
+                    writer.accept(chunk.getItems());
+                })
+                .build();
+        JobParameters parameters = new JobParametersBuilder().addString("key", key).toJobParameters();
+        JobExecution last = repository.getLastJobExecution(name, parameters);
+        if (last != null && last.isRunning()) {
+            // Its worker is lost. Should that wake, the version check on its execution stops it.
+            operator.recover(last);
+        }
+        if (last == null || last.getStatus() != BatchStatus.COMPLETED) {
+            JobExecution execution = start(name, step, parameters);
+            if (execution.getStatus() != BatchStatus.COMPLETED) {
+                pulse.throwIfStopping();
+                Throwable cause = execution.getAllFailureExceptions().stream().findFirst().orElse(null);
+                throw new IllegalStateException(name + " stopped: " + (cause == null ? execution.getStatus() : NestedExceptionUtils.getMostSpecificCause(cause)), cause);
+            }
+        }
+        pulse.note(count, count);
+    }
+
+    private JobExecution start(String name, Step step, JobParameters parameters) {
+        try {
+            return operator.start(new JobBuilder(name, repository).start(step).build(), parameters);
+        } catch (JobExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.bifocal.workers.dataset;
+
+import io.bifocal.data.dataset.Problem;
+
+/** Makes a dataset version of a folder: pairs its files, then checks, hashes and stores them in restartable chunks. */
+@Component
+class ImportJob implements ImportActivities {
+    private static final int PROBLEMS_SHOWN = 3;
+
+    private final BatchJobs jobs;
+    private final DatasetImports imports;
+    private final VersionDrafts drafts;
+    private final ArtifactStore store;
+    private final DataRoots roots;
+    private final Pulses pulses;
+
+    ImportJob(BatchJobs jobs, DatasetImports imports, VersionDrafts drafts, ArtifactStore store, DataRoots roots, Pulses pulses) {
+        this.jobs = jobs;
+        this.imports = imports;
+        this.drafts = drafts;
+        this.store = store;
+        this.roots = roots;
+        this.pulses = pulses;
+    }
+
+    @Override
+    public void importDataset(String importId) {
+        try (Pulse pulse = pulses.start()) {
+            DatasetImport request = imports.find(importId)
+                    .orElseThrow(() -> Failures.permanent("This worker's database has no import " + importId + "."));
+            if (!request.status().finished()) {
+                pulse.reportTo((done, total) -> imports.progress(importId, done, total));
+                run(request, pulse);
+            }
+        } catch (ActivityCompletionException cancelled) {
+            throw cancelled;
+        } catch (IOException | RuntimeException failure) {
+            throw Failures.classify(failure);
+        }
+    }
+
+    private void run(DatasetImport request, Pulse pulse) throws IOException {
+        Path source = Path.of(request.source());
+        roots.confineLinks(source);
+        DatasetFolder folder = DatasetFolder.open(source);
+        int count = folder.entries().size();
+        jobs.run("import-dataset", request.id() + "/" + fingerprint(folder), count, pulse,
+                position -> checkAndStore(folder, position), chunk -> drafts.add(request.id(), chunk));
+        pulse.report();
+
+        List<VersionDrafts.Outcome> outcomes = drafts.outcomes(request.id(), count);
+        List<StoredSample> samples = outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.sample())).toList();
+        List<DatasetImport.Problem> problems = Stream.concat(
+                convert(folder.problems()).stream(), outcomes.stream().flatMap(outcome -> outcome.problems().stream())).toList();
+        if (samples.isEmpty()) {
+            throw new BadInputException(source + " holds no usable pair." + problems.stream()
+                    .limit(PROBLEMS_SHOWN).map(problem -> " " + problem.file() + ": " + problem.message()).collect(Collectors.joining()));
+        }
+        drafts.publish(request, folder.task().name(), folder.classes(), samples, problems);
+    }
+
+    private VersionDrafts.Outcome checkAndStore(DatasetFolder folder, int position) throws IOException {
+        CheckedEntry checked = folder.check(folder.entries().get(position));
+        SampleRecord sample = checked.sample();
+        if (sample == null) {
+            return new VersionDrafts.Outcome(position, null, convert(checked.problems()));
+        }
+        var files = new ArrayList<Artifact>();
+        for (Map.Entry<String, Path> file : new TreeMap<>(checked.files()).entrySet()) {
+            Artifact stored = store.copy(file.getValue());
+            if (!stored.sha256().equals(file.getKey())) {
+                throw new BadInputException(file.getValue() + " changed while it was being added. Add the folder again once nothing writes to it.");
+            }
+            files.add(stored);
+        }
+        return new VersionDrafts.Outcome(position,
+                new StoredSample(sample.split(), sample.name(), sample.scenes(), files, sample.rgb(), sample.objects(), sample.toJson()),
+                List.of());
+    }
+
+    /** A job goes on from its last chunk only if the folder is as it was; otherwise it starts again. */
+    private static String fingerprint(DatasetFolder folder) {
+        Stream<String> files = folder.entries().stream()
+                .flatMap(entry -> Stream.of(entry.rgb(), entry.aux(), entry.label()))
+                .map(Path::toFile)
+                .map(file -> file + " " + file.length() + " " + file.lastModified());
+        return Sha256.ofLines(Stream.concat(folder.classes().stream(), files));
+    }
+
+    private static List<DatasetImport.Problem> convert(List<Problem> problems) {
+        return problems.stream().map(problem -> new DatasetImport.Problem(problem.file(), problem.message())).toList();
+    }
+}

@@ -1,0 +1,34 @@
+package io.bifocal.workers.dataset;
+
+/** Makes sure, before a device is spent on them, that the files of an experiment's data are still as they were added. */
+@Component
+public class VerifyJob {
+    private record Item(DataUse data, StoredSample sample) {}
+
+    private final BatchJobs jobs;
+    private final Datasets datasets;
+    private final ArtifactStore store;
+
+    VerifyJob(BatchJobs jobs, Datasets datasets, ArtifactStore store) {
+        this.jobs = jobs;
+        this.datasets = datasets;
+        this.store = store;
+    }
+
+    public void run(Experiment experiment, Pulse pulse) {
+        List<Item> items = experiment.data().stream()
+                .flatMap(data -> datasets.samples(data.versionId(), data.split()).stream().map(sample -> new Item(data, sample)))
+                .toList();
+        jobs.run("verify-data", experiment.id(), items.size(), pulse, position -> verify(items.get(position)), _ -> {});
+    }
+
+    private Item verify(Item item) {
+        for (Artifact file : item.sample().files()) {
+            if (!store.isSound(file)) {
+                throw new BadInputException(("The stored copy of %s in %s is missing or damaged (%s). Add the dataset's folder again to"
+                        + " restore it.").formatted(item.sample().name(), item.data().reference(), store.path(file.sha256())));
+            }
+        }
+        return item;
+    }
+}

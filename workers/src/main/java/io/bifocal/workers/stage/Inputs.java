@@ -1,0 +1,37 @@
+package io.bifocal.workers.stage;
+
+/** Reads what a stage starts from out of the registry. */
+@Component
+class Inputs {
+    private final Datasets datasets;
+    private final ArtifactStore store;
+
+    Inputs(Datasets datasets, ArtifactStore store) {
+        this.datasets = datasets;
+        this.store = store;
+    }
+
+    /** The samples of these splits, one split after another. */
+    List<SampleRecord> records(List<DataUse> splits) {
+        return splits.stream()
+                .flatMap(data -> datasets.samples(data.versionId(), data.split()).stream())
+                .map(sample -> SampleRecord.fromJson(sample.record()))
+                .toList();
+    }
+
+    Samples samples(List<SampleRecord> records) {
+        return new StoredSamples(records, store::path);
+    }
+
+    List<String> classes(Experiment experiment) {
+        return datasets.get(experiment.trainingData().getFirst().versionId()).classes();
+    }
+
+    Weights weights(Experiment experiment) {
+        Artifact file = experiment.artifact(Experiment.WEIGHTS).orElseThrow().artifact();
+        if (!store.isSound(file)) {
+            throw Failures.permanent("The trained weights, " + store.path(file.sha256()) + ", are missing or damaged. Run the experiment again.");
+        }
+        return Weights.read(store.path(file.sha256()));
+    }
+}

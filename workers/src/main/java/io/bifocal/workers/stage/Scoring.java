@@ -1,0 +1,78 @@
+package io.bifocal.workers.stage;
+
+/** The evaluate and robustness stages. Each score is kept as soon as it is made, so a retry does only the rest. */
+@Component
+class Scoring {
+    private record Pass(DataUse data, Condition condition, UnaryOperator<Samples> corruption) {}
+
+    private final Inputs inputs;
+    private final Evaluations evaluations;
+    private final Host host;
+
+    Scoring(Inputs inputs, Evaluations evaluations, Host host) {
+        this.inputs = inputs;
+        this.evaluations = evaluations;
+        this.host = host;
+    }
+
+    void evaluate(StageRun run) {
+        score(run, run.experiment().scoredData().stream().map(data -> new Pass(data, Condition.CLEAN, samples -> samples)).toList());
+        run.succeed(() -> {});
+    }
+
+    void stress(StageRun run) {
+        ExperimentSpec.Robustness tests = run.spec().robustness();
+        var passes = new ArrayList<Pass>();
+        for (DataUse data : run.experiment().scoredData()) {
+            if (tests.scenes()) {
+                scoreScenes(run, data);
+            }
+            for (int severity : tests.overexposure()) {
+                Corruption corruption = Corruption.OVEREXPOSURE;
+                passes.add(new Pass(data, Condition.corrupted(corruption.key(), severity), samples -> corruption.apply(samples, severity)));
+            }
+        }
+        score(run, passes);
+        run.succeed(() -> {});
+    }
+
+    private void score(StageRun run, List<Pass> passes) {
+        if (passes.isEmpty()) {
+            return;
+        }
+        long total = passes.stream().mapToLong(pass -> pass.data().samples()).sum();
+        long done = 0;
+        run.pulse().reached(done, total);
+        ExperimentSpec spec = run.spec();
+        try (var predictor = new TorchPredictor(spec.model(), inputs.weights(run.experiment()), spec.training().imageSize(), host.device())) {
+            for (Pass pass : passes) {
+                if (!evaluations.has(run.experiment().id(), pass.data(), pass.condition())) {
+                    long before = done;
+                    Samples samples = pass.corruption().apply(inputs.samples(inputs.records(List.of(pass.data()))));
+                    List<ImageScore> scores = Evaluation.run(predictor, run.task(), samples, count -> run.pulse().reached(before + count, total));
+                    evaluations.save(run.attempt(), pass.data(), pass.condition(), run.task().summarise(scores),
+                            scores.stream().map(ImageScore::toJson).toList());
+                }
+                done += pass.data().samples();
+            }
+        }
+    }
+
+    /** Needs no model: it sums up the per-image results that evaluation kept. */
+    private void scoreScenes(StageRun run, DataUse data) {
+        String id = run.experiment().id();
+        List<SampleRecord> records = inputs.records(List.of(data));
+        List<String> kept = evaluations.imageScores(id, data, Condition.CLEAN);
+        var byScene = new TreeMap<String, List<ImageScore>>();
+        for (int i = 0; i < records.size(); i++) {
+            ImageScore score = ImageScore.fromJson(kept.get(i));
+            records.get(i).scenes().forEach(scene -> byScene.computeIfAbsent(scene, _ -> new ArrayList<>()).add(score));
+        }
+        byScene.forEach((scene, scores) -> {
+            Condition condition = Condition.inScene(scene);
+            if (!evaluations.has(id, data, condition)) {
+                evaluations.saveSlice(run.attempt(), data, condition, run.task().summarise(scores), scores.size());
+            }
+        });
+    }
+}

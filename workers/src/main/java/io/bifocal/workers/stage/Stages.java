@@ -1,0 +1,54 @@
+package io.bifocal.workers.stage;
+
+@Component
+class Stages implements StageActivities {
+    private final StageRunner runner;
+    private final VerifyJob verifyJob;
+    private final Training training;
+    private final Scoring scoring;
+    private final Exporting exporting;
+    private final ModelVersions models;
+
+    Stages(StageRunner runner, VerifyJob verifyJob, Training training, Scoring scoring, Exporting exporting, ModelVersions models) {
+        this.runner = runner;
+        this.verifyJob = verifyJob;
+        this.training = training;
+        this.scoring = scoring;
+        this.exporting = exporting;
+        this.models = models;
+    }
+
+    @Override
+    public void prepare(String experimentId) {
+        runner.run(experimentId, StageName.PREPARE, run -> {
+            verifyJob.run(run.experiment(), run.pulse());
+            run.succeed(() -> {});
+        });
+    }
+
+    @Override
+    public void train(String experimentId) {
+        runner.run(experimentId, StageName.TRAIN, training::run);
+    }
+
+    @Override
+    public void evaluate(String experimentId) {
+        runner.run(experimentId, StageName.EVALUATE, scoring::evaluate);
+    }
+
+    @Override
+    public void robustness(String experimentId) {
+        runner.run(experimentId, StageName.ROBUSTNESS, scoring::stress);
+    }
+
+    @Override
+    public void export(String experimentId) {
+        runner.run(experimentId, StageName.EXPORT, exporting::run);
+    }
+
+    @Override
+    public void register(String experimentId) {
+        runner.run(experimentId, StageName.REGISTER,
+                run -> run.succeed(() -> models.register(run.attempt(), run.spec().register().name())));
+    }
+}
