@@ -14,6 +14,7 @@
     <module>migrations</module>
     <module>registry</module>
     <module>orchestrator</module>
+    <module>workers</module>
     <module>stack</module>
     <module>fixture</module>
   </modules>

@@ -2,12 +2,14 @@ package io.bifocal.orchestrator;
 
 import io.bifocal.data.BadInputException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /** The folders under which users may name datasets. */

@@ -1,24 +1,25 @@
 package io.bifocal.orchestrator;
 
-import io.bifocal.registry.artifact.Artifact;
-import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.data.BadInputException;
-import io.bifocal.registry.Chore;
-import org.springframework.stereotype.Component;
-import io.bifocal.registry.dataset.DatasetImport;
-import io.bifocal.registry.dataset.DatasetImports;
-import io.bifocal.orchestrator.workflow.ExperimentPlan;
+import io.bifocal.models.Model;
 import io.bifocal.orchestrator.spec.ExperimentSpec;
-import java.nio.file.Files;
-import io.bifocal.registry.Ids;
-import io.bifocal.registry.experiment.Lifecycle;
-import java.util.LinkedHashMap;
-import java.util.List;
 import io.bifocal.orchestrator.spec.Names;
-import io.bifocal.registry.experiment.NewExperiment;
-import java.nio.file.Path;
 import io.bifocal.orchestrator.spec.SpecFile;
 import io.bifocal.orchestrator.spec.SpecResolver;
+import io.bifocal.orchestrator.workflow.ExperimentPlan;
+import io.bifocal.registry.Chore;
+import io.bifocal.registry.Ids;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.dataset.DatasetImport;
+import io.bifocal.registry.dataset.DatasetImports;
+import io.bifocal.registry.experiment.Lifecycle;
+import io.bifocal.registry.experiment.NewExperiment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.springframework.stereotype.Component;
 
 /** Accepts experiments and datasets. Once a call returns, the work is in Postgres and will be run exactly once. */
 @Component
@@ -30,7 +31,13 @@ public class Submissions {
     private final DataRoots roots;
     private final Chore workflowStarter;
 
-    Submissions(SpecResolver resolver, Lifecycle lifecycle, ArtifactStore store, DatasetImports imports, DataRoots roots, Chore workflowStarter) {
+    Submissions(
+            SpecResolver resolver,
+            Lifecycle lifecycle,
+            ArtifactStore store,
+            DatasetImports imports,
+            DataRoots roots,
+            Chore workflowStarter) {
         this.resolver = resolver;
         this.lifecycle = lifecycle;
         this.store = store;
@@ -57,8 +64,19 @@ public class Submissions {
         spec.stagePools().forEach((stage, pool) -> pools.put(stage.toString(), pool));
         lifecycle.create(
                 id,
-                new NewExperiment(spec.name(), model.name(), model.preset(), model.task().name(), model.task().headline(),
-                        source.text(), spec.keys(), specFile, resolved.data(), spec.stagePools(), spec.skippedStages(), submittedBy),
+                new NewExperiment(
+                        spec.name(),
+                        model.name(),
+                        model.preset(),
+                        model.task().name(),
+                        model.task().headline(),
+                        source.text(),
+                        spec.keys(),
+                        specFile,
+                        resolved.data(),
+                        spec.stagePools(),
+                        spec.skippedStages(),
+                        submittedBy),
                 new ExperimentPlan(id, pools));
         workflowStarter.wake();
         return id;

@@ -1,11 +1,11 @@
 package io.bifocal.registry;
 
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.Semaphore;
 import org.springframework.context.SmartLifecycle;
-import java.util.concurrent.TimeUnit;
 
 /** Work that a program repeats in the background while it runs. A round that fails is left to the next. */
 public final class Chore implements SmartLifecycle {

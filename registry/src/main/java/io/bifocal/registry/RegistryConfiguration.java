@@ -28,7 +28,7 @@ public class RegistryConfiguration {
         config.setUsername(properties.database().user());
         config.setPassword(properties.database().password());
         config.setMinimumIdle(2);
-config.setMaximumPoolSize(16);
+        config.setMaximumPoolSize(16);
         // Longer than a restart of Postgres takes, so that callers wait one out.
         config.setConnectionTimeout(Duration.ofSeconds(15).toMillis());
         var dataSource = new HikariDataSource(config);

@@ -3,6 +3,8 @@ package io.bifocal.workers;
 import io.temporal.worker.tuning.ActivitySlotInfo;
 import io.temporal.worker.tuning.FixedSizeSlotSupplier;
 import io.temporal.worker.tuning.SlotReleaseContext;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The one slot for heavy work, which stays taken for a moment after a stage ends. Without that pause the worker would

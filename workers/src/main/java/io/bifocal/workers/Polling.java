@@ -1,11 +1,31 @@
 package io.bifocal.workers;
 
+import io.bifocal.orchestrator.workflow.EndingActivities;
+import io.bifocal.orchestrator.workflow.ExperimentWorkflowImpl;
+import io.bifocal.orchestrator.workflow.ImportActivities;
+import io.bifocal.orchestrator.workflow.ImportWorkflowImpl;
+import io.bifocal.orchestrator.workflow.StageActivities;
+import io.bifocal.orchestrator.workflow.TaskQueues;
+import io.bifocal.workers.activity.Pulses;
+import io.bifocal.workers.activity.WorkerProperties;
+import io.temporal.client.WorkflowClient;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import io.temporal.worker.tuning.CompositeTuner;
 import io.temporal.worker.tuning.FixedSizeSlotSupplier;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
 
 /** Takes work from Temporal for as long as the program runs. */
 @Component
@@ -19,27 +39,46 @@ class Polling implements SmartLifecycle {
     private final Pulses pulses;
     private final WorkerProperties properties;
 
-    Polling(WorkflowClient client, StageActivities stages, ImportActivities imports, EndingActivities endings, Pulses pulses, WorkerProperties properties) {
+    Polling(
+            WorkflowClient client,
+            StageActivities stages,
+            ImportActivities imports,
+            EndingActivities endings,
+            Pulses pulses,
+            WorkerProperties properties) {
         this.pulses = pulses;
         this.properties = properties;
-        factory = WorkerFactory.newInstance(client, WorkerFactoryOptions.newBuilder()
-                // After a worker dies, its workflows wait this long before another worker may take them.
-                .setWorkflowHostLocalTaskQueueScheduleToStartTimeout(Duration.ofSeconds(2))
-                .build());
+        factory = WorkerFactory.newInstance(
+                client,
+                WorkerFactoryOptions.newBuilder()
+                        // After a worker dies, its workflows wait this long before another worker may take them.
+                        .setWorkflowHostLocalTaskQueueScheduleToStartTimeout(Duration.ofSeconds(2))
+                        .build());
 
-        Worker control = factory.newWorker(TaskQueues.CONTROL, options()
-                .setMaxConcurrentActivityExecutionSize(SHORT_STAGES)
-                // Beside a training that uses every core, loading classes alone can take the default second.
-                .setDefaultDeadlockDetectionTimeout(Duration.ofSeconds(8).toMillis())
-                .build());
+        Worker control = factory.newWorker(
+                TaskQueues.CONTROL,
+                options()
+                        .setMaxConcurrentActivityExecutionSize(SHORT_STAGES)
+                        // Beside a training that uses every core, loading classes alone can take the default second.
+                        .setDefaultDeadlockDetectionTimeout(
+                                Duration.ofSeconds(8).toMillis())
+                        .build());
         control.registerWorkflowImplementationTypes(ExperimentWorkflowImpl.class, ImportWorkflowImpl.class);
         control.registerActivitiesImplementations(stages, endings);
 
-        factory.newWorker(TaskQueues.IMPORTS, options().setMaxConcurrentActivityExecutionSize(IMPORTS).build())
+        factory.newWorker(
+                        TaskQueues.IMPORTS,
+                        options().setMaxConcurrentActivityExecutionSize(IMPORTS).build())
                 .registerActivitiesImplementations(imports);
 
-        var device = new CompositeTuner(new FixedSizeSlotSupplier<>(2), new DeviceSlot(), new FixedSizeSlotSupplier<>(1), new FixedSizeSlotSupplier<>(1));
-        factory.newWorker(TaskQueues.ofPool(properties.worker().pool()), options().setWorkerTuner(device).build())
+        var device = new CompositeTuner(
+                new FixedSizeSlotSupplier<>(2),
+                new DeviceSlot(),
+                new FixedSizeSlotSupplier<>(1),
+                new FixedSizeSlotSupplier<>(1));
+        factory.newWorker(
+                        TaskQueues.ofPool(properties.worker().pool()),
+                        options().setWorkerTuner(device).build())
                 .registerActivitiesImplementations(stages);
     }
 

@@ -1,17 +1,18 @@
 package io.bifocal.orchestrator.spec;
 
-import java.util.ArrayList;
-import io.bifocal.data.BadInputException;
-import java.util.stream.Collectors;
-import org.springframework.stereotype.Component;
-import io.bifocal.registry.experiment.DataUse;
-import io.bifocal.registry.dataset.DatasetVersion;
-import io.bifocal.registry.dataset.Datasets;
-import java.util.List;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
+import io.bifocal.data.BadInputException;
+import io.bifocal.models.Model;
+import io.bifocal.registry.dataset.DatasetVersion;
+import io.bifocal.registry.dataset.Datasets;
+import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.DataUse.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
 
 /** Pins an experiment's data to dataset versions, and refuses data on which its scores would mislead. */
 @Component
@@ -36,11 +37,14 @@ class DataResolver {
         }
         List<SplitReference> train = resolve(data.train(), List.of("train"), Role.TRAIN);
         List<SplitReference> validate = resolve(data.validate(), HELD_OUT.reversed(), Role.VALIDATE);
-        List<SplitReference> test = testGiven ? resolve(data.test(), HELD_OUT, Role.TEST) : usualTest(train, validate, data.allowOverlap());
+        List<SplitReference> test =
+                testGiven ? resolve(data.test(), HELD_OUT, Role.TEST) : usualTest(train, validate, data.allowOverlap());
         var choices = new ArrayList<Choice>();
         train.forEach(split -> choices.add(new Choice(Role.TRAIN, split)));
         // A split that has both roles is scored once.
-        validate.stream().filter(split -> !test.contains(split)).forEach(split -> choices.add(new Choice(Role.VALIDATE, split)));
+        validate.stream()
+                .filter(split -> !test.contains(split))
+                .forEach(split -> choices.add(new Choice(Role.VALIDATE, split)));
         test.forEach(split -> choices.add(new Choice(Role.TEST, split)));
 
         DatasetVersion first = train.getFirst().version();
@@ -49,18 +53,30 @@ class DataResolver {
             requireFit(choice, model, first);
             DatasetVersion version = choice.split().version();
             String split = choice.split().split();
-            uses.add(new DataUse(uses.size(), choice.role(), label(choice.split(), choices), version.id(), version.name(),
-                    version.version(), version.digest(), split, requireNonNull(version.splits().get(split)),
+            uses.add(new DataUse(
+                    uses.size(),
+                    choice.role(),
+                    label(choice.split(), choices),
+                    version.id(),
+                    version.name(),
+                    version.version(),
+                    version.digest(),
+                    split,
+                    requireNonNull(version.splits().get(split)),
                     choice.role() == Role.TRAIN ? 0 : overlap(choice, train, data.allowOverlap())));
         }
         return new Resolved(uses, first.classes());
     }
 
     private List<SplitReference> resolve(List<String> references, List<String> usualSplits, Role role) {
-        return references.stream().map(text -> SplitReference.resolve(text, usualSplits, "data." + role, datasets)).distinct().toList();
+        return references.stream()
+                .map(text -> SplitReference.resolve(text, usualSplits, "data." + role, datasets))
+                .distinct()
+                .toList();
     }
 
-    private static List<SplitReference> usualTest(List<SplitReference> train, List<SplitReference> validate, boolean allowOverlap) {
+    private static List<SplitReference> usualTest(
+            List<SplitReference> train, List<SplitReference> validate, boolean allowOverlap) {
         List<SplitReference> heldOut = train.stream()
                 .map(SplitReference::version)
                 .distinct()
@@ -77,22 +93,38 @@ class DataResolver {
         DatasetVersion version = choice.split().version();
         if (!version.task().equals(model.task().name())) {
             throw new BadInputException("data.%s names %s, which is %s data, but %s is a %s model."
-                    .formatted(choice.role(), choice.split(), version.task(), model.name(), model.task().name()));
+                    .formatted(
+                            choice.role(),
+                            choice.split(),
+                            version.task(),
+                            model.name(),
+                            model.task().name()));
         }
         if (!version.classes().equals(first.classes())) {
-            throw new BadInputException("data.%s names %s, whose classes %s differ from those of %s, %s. They must be the same, in the same order."
-                    .formatted(choice.role(), choice.split(), version.classes(), first.reference(), first.classes()));
+            throw new BadInputException(
+                    "data.%s names %s, whose classes %s differ from those of %s, %s. They must be the same, in the same order."
+                            .formatted(
+                                    choice.role(),
+                                    choice.split(),
+                                    version.classes(),
+                                    first.reference(),
+                                    first.classes()));
         }
     }
 
     private int overlap(Choice choice, List<SplitReference> train, boolean allowed) {
         SplitReference scored = choice.split();
         var shared = new TreeSet<String>();
-        train.forEach(trained -> shared.addAll(datasets.sharedImages(scored.version().id(), scored.split(), trained.version().id(), trained.split())));
+        train.forEach(trained -> shared.addAll(datasets.sharedImages(
+                scored.version().id(), scored.split(), trained.version().id(), trained.split())));
         if (!shared.isEmpty() && !allowed) {
-            String names = shared.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", ", "", shared.size() > NAMES_SHOWN ? ", …" : ""));
-            throw new BadInputException(("data.%s: %d of the images in %s are also in the training data (%s). Score other images, or set"
-                    + " data.allowOverlap: true to get scores labelled \"on training data\".").formatted(choice.role(), shared.size(), scored, names));
+            String names = shared.stream()
+                    .limit(NAMES_SHOWN)
+                    .collect(Collectors.joining(", ", "", shared.size() > NAMES_SHOWN ? ", …" : ""));
+            throw new BadInputException(
+                    ("data.%s: %d of the images in %s are also in the training data (%s). Score other images, or set"
+                                    + " data.allowOverlap: true to get scores labelled \"on training data\".")
+                            .formatted(choice.role(), shared.size(), scored, names));
         }
         return shared.size();
     }
@@ -100,10 +132,13 @@ class DataResolver {
     /** {@code name/split}, with the version only where two would otherwise share a label. */
     private static String label(SplitReference split, List<Choice> all) {
         boolean ambiguous = all.stream()
-                .filter(other -> other.role() != Role.TRAIN)
-                .map(Choice::split)
-                .filter(other -> other.version().name().equals(split.version().name()) && other.split().equals(split.split()))
-                .count() > 1;
+                        .filter(other -> other.role() != Role.TRAIN)
+                        .map(Choice::split)
+                        .filter(other ->
+                                other.version().name().equals(split.version().name())
+                                        && other.split().equals(split.split()))
+                        .count()
+                > 1;
         return ambiguous ? split.toString() : split.version().name() + "/" + split.split();
     }
 }

@@ -2,8 +2,8 @@ package io.bifocal.orchestrator.spec;
 
 import io.bifocal.data.BadInputException;
 import io.bifocal.registry.experiment.DataUse;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 
 /** The {@code data} section. A reference is {@code name}, {@code name/split} or {@code name@N/split}. */
 public record DataSpec(List<String> train, List<String> validate, List<String> test, boolean allowOverlap) {
@@ -19,9 +19,14 @@ public record DataSpec(List<String> train, List<String> validate, List<String> t
 
     /** The references that pin these uses. */
     static DataSpec of(List<DataUse> uses, boolean allowOverlap) {
-        Function<DataUse.Role, List<String>> references =
-                role -> uses.stream().filter(use -> use.role() == role).map(DataUse::reference).toList();
-        return new DataSpec(references.apply(DataUse.Role.TRAIN), references.apply(DataUse.Role.VALIDATE),
-                references.apply(DataUse.Role.TEST), allowOverlap);
+        Function<DataUse.Role, List<String>> references = role -> uses.stream()
+                .filter(use -> use.role() == role)
+                .map(DataUse::reference)
+                .toList();
+        return new DataSpec(
+                references.apply(DataUse.Role.TRAIN),
+                references.apply(DataUse.Role.VALIDATE),
+                references.apply(DataUse.Role.TEST),
+                allowOverlap);
     }
 }

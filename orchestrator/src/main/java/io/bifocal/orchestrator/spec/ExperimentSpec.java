@@ -1,21 +1,32 @@
 package io.bifocal.orchestrator.spec;
 
 import io.bifocal.data.BadInputException;
-import java.util.EnumMap;
+import io.bifocal.data.corruption.Corruption;
+import io.bifocal.models.Model;
+import io.bifocal.models.Recipe;
+import io.bifocal.models.Settings;
+import io.bifocal.orchestrator.OrchestratorProperties;
 import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.StageName;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.bifocal.orchestrator.OrchestratorProperties;
 import java.util.Set;
-import io.bifocal.registry.experiment.StageName;
 
 /** An experiment file with its meaning. docs/experiments.md describes the keys. */
 public record ExperimentSpec(
-        String name, Model model, DataSpec data, Recipe training, Robustness robustness, ExportFormats export,
-        Register register, Pools pools) {
+        String name,
+        Model model,
+        DataSpec data,
+        Recipe training,
+        Robustness robustness,
+        ExportFormats export,
+        Register register,
+        Pools pools) {
 
-    static final List<String> SECTIONS = List.of("name", "model", "data", "training", "robustness", "export", "register", "pools");
+    static final List<String> SECTIONS =
+            List.of("name", "model", "data", "training", "robustness", "export", "register", "pools");
 
     private static final int MAX_NAME = 200;
 
@@ -24,7 +35,8 @@ public record ExperimentSpec(
         static final Robustness ALL = new Robustness(List.of(1, 2, 3, 4, 5), true);
 
         public Robustness {
-            overexposure.forEach(severity -> Settings.requireRange("overexposure", severity, 1, Corruption.MAX_SEVERITY));
+            overexposure.forEach(
+                    severity -> Settings.requireRange("overexposure", severity, 1, Corruption.MAX_SEVERITY));
             overexposure = overexposure.stream().distinct().sorted().toList();
         }
     }
@@ -68,16 +80,22 @@ public record ExperimentSpec(
     }
 
     /** Fills in the sections whose defaults follow from the model and the data. */
-    static ExperimentSpec complete(Map<String, ?> keys, Model model, DataSpec data, OrchestratorProperties.Pools usual) {
+    static ExperimentSpec complete(
+            Map<String, ?> keys, Model model, DataSpec data, OrchestratorProperties.Pools usual) {
         Object given = keys.get("name");
         if (given != null && !(given instanceof String)) {
             throw new BadInputException("name must be text. Put it in quotes.");
         }
-        String name = given == null ? data.train().getFirst().replaceFirst("@.*", "-" + model.name()) : given.toString().strip();
-        String trainPool = String.valueOf(SpecFile.section(keys.get("pools"), "pools").getOrDefault("train", usual.train()));
+        String name = given == null
+                ? data.train().getFirst().replaceFirst("@.*", "-" + model.name())
+                : given.toString().strip();
+        String trainPool =
+                String.valueOf(SpecFile.section(keys.get("pools"), "pools").getOrDefault("train", usual.train()));
         trainPool = Names.isValid(trainPool) ? trainPool : usual.train();
         return new ExperimentSpec(
-                name, model, data,
+                name,
+                model,
+                data,
                 override(model.recipe(), keys, "training"),
                 override(Robustness.ALL, keys, "robustness"),
                 override(new ExportFormats(true), keys, "export"),
@@ -109,8 +127,14 @@ public record ExperimentSpec(
     /** The pool of each stage that needs one and is to run. */
     public Map<StageName, String> stagePools() {
         var stages = new EnumMap<>(Map.of(
-                StageName.TRAIN, pools.train(), StageName.EVALUATE, pools.evaluate(),
-                StageName.ROBUSTNESS, pools.robustness(), StageName.EXPORT, pools.export()));
+                StageName.TRAIN,
+                pools.train(),
+                StageName.EVALUATE,
+                pools.evaluate(),
+                StageName.ROBUSTNESS,
+                pools.robustness(),
+                StageName.EXPORT,
+                pools.export()));
         stages.keySet().removeAll(skippedStages());
         return stages;
     }

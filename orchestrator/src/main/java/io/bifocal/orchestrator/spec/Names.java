@@ -13,8 +13,9 @@ public final class Names {
     /** @param subject what the error message calls the name */
     public static void require(String subject, String name) {
         if (!isValid(name)) {
-            throw new BadInputException("%s must be up to %d letters, digits, dots, dashes and underscores, starting with a letter or digit, but is `%s`."
-                    .formatted(subject, MAX_LENGTH, name));
+            throw new BadInputException(
+                    "%s must be up to %d letters, digits, dots, dashes and underscores, starting with a letter or digit, but is `%s`."
+                            .formatted(subject, MAX_LENGTH, name));
         }
     }
 

@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
@@ -23,8 +22,13 @@ public record SpecFile(Map<String, @Nullable Object> keys, String text) {
 
     /** @param overrides each {@code section.key=value}; they apply in order, after the file */
     public static SpecFile read(String text, List<String> overrides) {
-        if (text.length() + overrides.stream().mapToLong(override -> override.length() + 1).sum() > MAX_CHARACTERS) {
-            throw new BadInputException("An experiment file, with its overrides, may hold " + MAX_CHARACTERS + " characters at most.");
+        if (text.length()
+                        + overrides.stream()
+                                .mapToLong(override -> override.length() + 1)
+                                .sum()
+                > MAX_CHARACTERS) {
+            throw new BadInputException(
+                    "An experiment file, with its overrides, may hold " + MAX_CHARACTERS + " characters at most.");
         }
         Object content = YamlReader.read(text, "The experiment file");
         if (content != null && !(content instanceof Map)) {
@@ -46,7 +50,8 @@ public record SpecFile(Map<String, @Nullable Object> keys, String text) {
         if (value instanceof Map<?, ?> given) {
             given.forEach((key, inner) -> keys.put(key.toString(), inner));
         } else if (value != null) {
-            throw new BadInputException("%s must be a section, as in `%1$s: {key: value}`, but is %s.".formatted(path, value));
+            throw new BadInputException(
+                    "%s must be a section, as in `%1$s: {key: value}`, but is %s.".formatted(path, value));
         }
         return keys;
     }
@@ -70,8 +75,11 @@ public record SpecFile(Map<String, @Nullable Object> keys, String text) {
     }
 
     private static String dump(Map<String, ?> keys, Schema schema) {
-        var settings = DumpSettings.builder().setSchema(schema).setDefaultFlowStyle(FlowStyle.BLOCK)
-                .setDereferenceAliases(true).build();
+        var settings = DumpSettings.builder()
+                .setSchema(schema)
+                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                .setDereferenceAliases(true)
+                .build();
         return new Dump(settings).dumpToString(keys);
     }
 }

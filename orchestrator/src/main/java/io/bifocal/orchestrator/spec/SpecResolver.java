@@ -1,11 +1,13 @@
 package io.bifocal.orchestrator.spec;
 
 import io.bifocal.data.BadInputException;
-import org.springframework.stereotype.Component;
+import io.bifocal.models.Model;
+import io.bifocal.models.Settings;
+import io.bifocal.orchestrator.OrchestratorProperties;
 import io.bifocal.registry.experiment.DataUse;
 import java.util.List;
 import java.util.Map;
-import io.bifocal.orchestrator.OrchestratorProperties;
+import org.springframework.stereotype.Component;
 
 /** Checks an experiment file against the models and the datasets, and fills in what it leaves out. */
 @Component
@@ -25,7 +27,8 @@ public class SpecResolver {
         Map<String, ?> keys = file.keys();
         keys.keySet().forEach(key -> Settings.requireKey(key, ExperimentSpec.SECTIONS, ""));
         if (keys.get("model") == null) {
-            throw new BadInputException("model is required, as in `model: {name: %s}`.".formatted(Model.families().getFirst().name()));
+            throw new BadInputException("model is required, as in `model: {name: %s}`."
+                    .formatted(Model.families().getFirst().name()));
         }
         Model model = ExperimentSpec.model(keys);
         DataSpec given = ExperimentSpec.data(keys);

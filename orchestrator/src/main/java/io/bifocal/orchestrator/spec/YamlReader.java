@@ -1,15 +1,14 @@
 package io.bifocal.orchestrator.spec;
 
-import java.util.ArrayList;
 import io.bifocal.data.BadInputException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.Event;
@@ -20,8 +19,8 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Tag;
 
 /**
- * Reads YAML, and so JSON, into maps, lists and text. Values stay text until their setting gives them a type, so that
- * a dataset named {@code 1.10} or {@code no} keeps its name.
+ * Reads YAML, and so JSON, into maps, lists and text. Values stay text until their setting gives them a type, so that a
+ * dataset named {@code 1.10} or {@code no} keeps its name.
  */
 final class YamlReader {
     static final int MAX_DEPTH = 8;
@@ -34,7 +33,8 @@ final class YamlReader {
     private YamlReader(String text, String subject) {
         // JSON may be indented with tabs, which YAML forbids. Within its strings they are always escaped.
         String yaml = text.matches("(?s)\uFEFF?\\s*\\{.*") ? text.replace('\t', ' ') : text;
-        this.events = new Parse(LoadSettings.builder().build()).parseString(yaml).iterator();
+        this.events =
+                new Parse(LoadSettings.builder().build()).parseString(yaml).iterator();
         this.subject = subject;
     }
 

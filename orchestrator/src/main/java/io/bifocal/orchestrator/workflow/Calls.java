@@ -1,18 +1,20 @@
 package io.bifocal.orchestrator.workflow;
 
 import io.temporal.activity.ActivityCancellationType;
-import io.temporal.failure.ActivityFailure;
 import io.temporal.activity.ActivityOptions;
+import io.temporal.common.RetryOptions;
+import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.function.Consumer;
 
 /** How workflows call activities. */
 final class Calls {
-    /** Retries for as long as it takes. The registry, which sees what each attempt kept, ends those that get nowhere. */
+    /**
+     * Retries for as long as it takes. The registry, which sees what each attempt kept, ends those that get nowhere.
+     */
     static final int UNLIMITED = 0;
 
     /** Workers beat every few seconds from a thread of their own, so this much silence means a lost worker. */
@@ -41,10 +43,12 @@ final class Calls {
 
     /** Records an ending, even in a workflow that has been cancelled. */
     static void end(Consumer<EndingActivities> ending) {
-        var endings = Workflow.newActivityStub(EndingActivities.class, ActivityOptions.newBuilder()
-                .setStartToCloseTimeout(SHORT_ATTEMPT)
-                .setRetryOptions(retries(UNLIMITED))
-                .build());
+        var endings = Workflow.newActivityStub(
+                EndingActivities.class,
+                ActivityOptions.newBuilder()
+                        .setStartToCloseTimeout(SHORT_ATTEMPT)
+                        .setRetryOptions(retries(UNLIMITED))
+                        .build());
         Workflow.newDetachedCancellationScope(() -> ending.accept(endings)).run();
     }
 
@@ -58,6 +62,9 @@ final class Calls {
     }
 
     private static RetryOptions retries(int attempts) {
-        return RetryOptions.newBuilder().setMaximumAttempts(attempts).setMaximumInterval(LONGEST_BACKOFF).build();
+        return RetryOptions.newBuilder()
+                .setMaximumAttempts(attempts)
+                .setMaximumInterval(LONGEST_BACKOFF)
+                .build();
     }
 }

@@ -1,20 +1,19 @@
 package io.bifocal.orchestrator.workflow;
 
-import org.springframework.context.annotation.Bean;
 import io.bifocal.registry.Chore;
-import org.springframework.context.annotation.Configuration;
-import java.time.Duration;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.Locale;
 import io.bifocal.registry.OpenWorkflows;
 import io.bifocal.registry.Status;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
-
-import io.temporal.api.enums.v1.WorkflowExecutionStatus;
-import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
+import java.time.Duration;
+import java.util.Locale;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps Temporal and Postgres in step. Any number of programs may do so at once. */
 @Configuration(proxyBeanMethods = false)
@@ -35,12 +34,18 @@ class Dispatcher {
     /** Submissions wake it. The interval matters only after an outage. */
     @Bean
     Chore workflowStarter() {
-        return new Chore("Workflow starter", Duration.ofSeconds(2), () -> workflows.unstarted().forEach(this::start));
+        return new Chore(
+                "Workflow starter",
+                Duration.ofSeconds(2),
+                () -> workflows.unstarted().forEach(this::start));
     }
 
     @Bean
     Chore workflowChecker() {
-        return new Chore("Workflow checker", Duration.ofSeconds(5), () -> workflows.nextToCheck(CHECKS_PER_ROUND).forEach(this::check));
+        return new Chore(
+                "Workflow checker",
+                Duration.ofSeconds(5),
+                () -> workflows.nextToCheck(CHECKS_PER_ROUND).forEach(this::check));
     }
 
     private void start(OpenWorkflows.Entry entry) {
@@ -51,10 +56,12 @@ class Dispatcher {
                 .build();
         try {
             switch (entry.kind()) {
-                case EXPERIMENT -> WorkflowClient.start(
-                        client.newWorkflowStub(ExperimentWorkflow.class, options)::run,
-                        JsonMapper.shared().treeToValue(entry.input(), ExperimentPlan.class));
-                case IMPORT -> WorkflowClient.start(client.newWorkflowStub(ImportWorkflow.class, options)::run, entry.subjectId());
+                case EXPERIMENT ->
+                    WorkflowClient.start(
+                            client.newWorkflowStub(ExperimentWorkflow.class, options)::run,
+                            JsonMapper.shared().treeToValue(entry.input(), ExperimentPlan.class));
+                case IMPORT ->
+                    WorkflowClient.start(client.newWorkflowStub(ImportWorkflow.class, options)::run, entry.subjectId());
             }
         } catch (WorkflowExecutionAlreadyStarted _) {
             // Another program was first, or this one died before it could note that it had been.
@@ -64,12 +71,21 @@ class Dispatcher {
 
     private void check(OpenWorkflows.Entry entry) {
         try {
-            WorkflowExecutionStatus status = client.newUntypedWorkflowStub(workflowId(entry)).describe().getStatus();
+            WorkflowExecutionStatus status =
+                    client.newUntypedWorkflowStub(workflowId(entry)).describe().getStatus();
             switch (status) {
-                case WORKFLOW_EXECUTION_STATUS_TERMINATED -> end(entry, Status.CANCELLED, "Its workflow was terminated in Temporal.");
-                case WORKFLOW_EXECUTION_STATUS_CANCELED -> end(entry, Status.CANCELLED, "Its workflow was cancelled in Temporal.");
-                case WORKFLOW_EXECUTION_STATUS_COMPLETED, WORKFLOW_EXECUTION_STATUS_FAILED, WORKFLOW_EXECUTION_STATUS_TIMED_OUT ->
-                    end(entry, Status.FAILED, "Its workflow ended without recording a result. Temporal's page for " + workflowId(entry) + " says why.");
+                case WORKFLOW_EXECUTION_STATUS_TERMINATED ->
+                    end(entry, Status.CANCELLED, "Its workflow was terminated in Temporal.");
+                case WORKFLOW_EXECUTION_STATUS_CANCELED ->
+                    end(entry, Status.CANCELLED, "Its workflow was cancelled in Temporal.");
+                case WORKFLOW_EXECUTION_STATUS_COMPLETED,
+                        WORKFLOW_EXECUTION_STATUS_FAILED,
+                        WORKFLOW_EXECUTION_STATUS_TIMED_OUT ->
+                    end(
+                            entry,
+                            Status.FAILED,
+                            "Its workflow ended without recording a result. Temporal's page for " + workflowId(entry)
+                                    + " says why.");
                 default -> {}
             }
         } catch (WorkflowNotFoundException _) {

@@ -1,9 +1,9 @@
 package io.bifocal.orchestrator.workflow;
 
+import io.bifocal.registry.Status;
+import io.bifocal.registry.experiment.StageName;
 import io.temporal.activity.ActivityInterface;
 import org.jspecify.annotations.Nullable;
-import io.bifocal.registry.experiment.StageName;
-import io.bifocal.registry.Status;
 
 /** Records how a workflow ended. Recording an ending twice keeps the first. */
 @ActivityInterface

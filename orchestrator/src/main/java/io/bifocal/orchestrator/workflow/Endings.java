@@ -1,11 +1,11 @@
 package io.bifocal.orchestrator.workflow;
 
-import org.springframework.stereotype.Component;
+import io.bifocal.registry.Status;
 import io.bifocal.registry.dataset.DatasetImports;
 import io.bifocal.registry.experiment.Lifecycle;
-import org.jspecify.annotations.Nullable;
 import io.bifocal.registry.experiment.StageName;
-import io.bifocal.registry.Status;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
 
 @Component
 class Endings implements EndingActivities {
@@ -18,7 +18,8 @@ class Endings implements EndingActivities {
     }
 
     @Override
-    public void endExperiment(String experimentId, Status status, @Nullable StageName failedStage, @Nullable String error) {
+    public void endExperiment(
+            String experimentId, Status status, @Nullable StageName failedStage, @Nullable String error) {
         lifecycle.finish(experimentId, status, failedStage, error);
     }
 

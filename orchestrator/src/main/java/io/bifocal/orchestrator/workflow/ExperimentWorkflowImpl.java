@@ -1,19 +1,19 @@
 package io.bifocal.orchestrator.workflow;
 
-import io.temporal.failure.ActivityFailure;
-import io.temporal.failure.ApplicationFailure;
-import io.temporal.workflow.Async;
-import java.util.function.BiConsumer;
-import io.temporal.failure.CanceledFailure;
-import java.util.Locale;
-import io.temporal.common.Priority;
-import io.temporal.workflow.Promise;
-import io.bifocal.registry.experiment.StageName;
-import io.bifocal.registry.Status;
-import io.temporal.workflow.Workflow;
 import static java.util.Objects.requireNonNull;
 
+import io.bifocal.registry.Status;
+import io.bifocal.registry.experiment.StageName;
+import io.temporal.common.Priority;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.util.Locale;
+import java.util.function.BiConsumer;
 
 /**
  * Takes an experiment through its stages. Running experiments replay this code after an upgrade: guard any change to
@@ -31,7 +31,8 @@ public class ExperimentWorkflowImpl implements ExperimentWorkflow {
         try {
             runStages(plan);
         } catch (ActivityFailure | CanceledFailure failure) {
-            if (failure instanceof ActivityFailure failed && !CancellationScope.current().isCancelRequested()) {
+            if (failure instanceof ActivityFailure failed
+                    && !CancellationScope.current().isCancelRequested()) {
                 var stage = StageName.valueOf(failed.getActivityType().toUpperCase(Locale.ROOT));
                 Calls.end(endings -> endings.endExperiment(id, Status.FAILED, stage, Calls.explain(failed)));
             } else {
@@ -78,8 +79,11 @@ public class ExperimentWorkflowImpl implements ExperimentWorkflow {
     }
 
     private static StageActivities stages(String queue, int priority, int attempts) {
-        return Workflow.newActivityStub(StageActivities.class, Calls.heartbeating(queue, attempts)
-                .setPriority(Priority.newBuilder().setPriorityKey(priority).build())
-                .build());
+        return Workflow.newActivityStub(
+                StageActivities.class,
+                Calls.heartbeating(queue, attempts)
+                        .setPriority(
+                                Priority.newBuilder().setPriorityKey(priority).build())
+                        .build());
     }
 }

@@ -11,7 +11,9 @@ public class ImportWorkflowImpl implements ImportWorkflow {
     @Override
     public void run(String importId) {
         try {
-            Workflow.newActivityStub(ImportActivities.class, Calls.heartbeating(TaskQueues.IMPORTS, ATTEMPTS).build())
+            Workflow.newActivityStub(
+                            ImportActivities.class,
+                            Calls.heartbeating(TaskQueues.IMPORTS, ATTEMPTS).build())
                     .importDataset(importId);
         } catch (ActivityFailure failure) {
             Calls.end(endings -> endings.failImport(importId, Calls.explain(failure)));

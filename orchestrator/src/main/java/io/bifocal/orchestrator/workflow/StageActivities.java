@@ -3,8 +3,8 @@ package io.bifocal.orchestrator.workflow;
 import io.temporal.activity.ActivityInterface;
 
 /**
- * The stages of an experiment, each named after its {@link io.bifocal.registry.experiment.StageName}. A stage reads
- * its inputs from the registry and writes its results there, and does nothing if it has already ended.
+ * The stages of an experiment, each named after its {@link io.bifocal.registry.experiment.StageName}. A stage reads its
+ * inputs from the registry and writes its results there, and does nothing if it has already ended.
  */
 @ActivityInterface
 public interface StageActivities {

@@ -44,7 +44,8 @@ public class Datasets {
         return database.list(Row.class, """
                 select name from dataset_sample
                 where version_id = ? and split = ?
-                    and image_sha256 in (select image_sha256 from dataset_sample where version_id = ? and split = ?)""",
-                versionId, split, otherVersionId, otherSplit).stream().map(Row::name).toList();
+                    and image_sha256 in (select image_sha256 from dataset_sample where version_id = ? and split = ?)""", versionId, split, otherVersionId, otherSplit).stream()
+                .map(Row::name)
+                .toList();
     }
 }

@@ -1,5 +1,8 @@
 package io.bifocal.registry.dataset;
 
+import io.bifocal.registry.artifact.Artifact;
+import java.util.List;
+
 /**
  * One checked pair of a dataset version.
  *
@@ -7,4 +10,10 @@ package io.bifocal.registry.dataset;
  * @param record the sample as model-zoo reads it: one line that names all its content
  */
 public record StoredSample(
-        String split, String name, List<String> scenes, List<Artifact> files, String imageSha256, int objects, String record) {}
+        String split,
+        String name,
+        List<String> scenes,
+        List<Artifact> files,
+        String imageSha256,
+        int objects,
+        String record) {}

@@ -1,5 +1,15 @@
 package io.bifocal.registry.dataset;
 
+import io.bifocal.registry.Database;
+import io.bifocal.registry.artifact.Sha256;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
 /** Gathers an import's checked pairs, and then turns them into a dataset version at one stroke. */
 @Component
 public class VersionDrafts {
@@ -26,8 +36,7 @@ public class VersionDrafts {
                 select id, (outcome ->> 'position')::int, outcome
                 from dataset_import, json_array_elements(?::json) outcome
                 where id = ? and finished_at is null
-                on conflict (import_id, position) do update set outcome = excluded.outcome""",
-                Database.json(outcomes), importId);
+                on conflict (import_id, position) do update set outcome = excluded.outcome""", Database.json(outcomes), importId);
     }
 
     /** The first {@code count} outcomes, in order. */
@@ -38,33 +47,49 @@ public class VersionDrafts {
     }
 
     /** Ends the import with a version of these samples: a new one, unless the dataset has one with the same content. */
-    public void publish(DatasetImport request, String task, List<String> classes, List<StoredSample> samples, List<DatasetImport.Problem> problems) {
+    public void publish(
+            DatasetImport request,
+            String task,
+            List<String> classes,
+            List<StoredSample> samples,
+            List<DatasetImport.Problem> problems) {
         String digest = Sha256.ofLines(Stream.concat(
-                Stream.of("bifocal-dataset/1", task, Database.json(classes)), samples.stream().map(StoredSample::record)));
+                Stream.of("bifocal-dataset/1", task, Database.json(classes)),
+                samples.stream().map(StoredSample::record)));
         database.atomically(() -> {
             database.lock("dataset " + request.name());
             if (imports.find(request.id()).orElseThrow().status().finished()) {
                 return;
             }
-            Optional<Id> known = database.find(Id.class,
+            Optional<Id> known = database.find(
+                    Id.class,
                     "update dataset_version set added_at = clock_timestamp() where name = ? and digest = ? returning id",
-                    request.name(), digest);
+                    request.name(),
+                    digest);
             long id = known.map(Id::id).orElseGet(() -> insert(request, digest, task, classes, samples));
             imports.succeed(request.id(), id, known.isEmpty(), problems);
         });
     }
 
-    private long insert(DatasetImport request, String digest, String task, List<String> classes, List<StoredSample> samples) {
-        long id = database.value(Long.class, """
+    private long insert(
+            DatasetImport request, String digest, String task, List<String> classes, List<StoredSample> samples) {
+        long id = database.value(
+                Long.class,
+                """
                 insert into dataset_version (name, version, digest, task, classes, samples, objects, splits, scenes, import_id)
                 select ?, coalesce(max(version), 0) + 1, ?, ?, ?::json, ?, ?, ?::json, ?::json, ?
                 from dataset_version where name = ?
                 returning id""",
-                request.name(), digest, task, Database.json(classes), samples.size(),
+                request.name(),
+                digest,
+                task,
+                Database.json(classes),
+                samples.size(),
                 samples.stream().mapToLong(StoredSample::objects).sum(),
                 counts(samples.stream().map(StoredSample::split)),
                 counts(samples.stream().flatMap(sample -> sample.scenes().stream())),
-                request.id(), request.name());
+                request.id(),
+                request.name());
         database.update("""
                 insert into dataset_sample
                 select ?, split, row_number() over (partition by split order by ordinality) - 1,

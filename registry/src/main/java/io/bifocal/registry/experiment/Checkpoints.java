@@ -1,12 +1,12 @@
 package io.bifocal.registry.experiment;
 
-import java.util.ArrayList;
+import io.bifocal.registry.Database;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
-import org.springframework.stereotype.Component;
-import io.bifocal.registry.Database;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.springframework.stereotype.Component;
 
 /** The checkpoints of trainings that have not finished. */
 @Component
@@ -32,7 +32,8 @@ public class Checkpoints {
 
     /** The newest checkpoint whose file is as it was written. */
     public Optional<Saved> newestSound(String experimentId) {
-        return database.list(Saved.class, "select * from checkpoint where experiment_id = ? order by step desc", experimentId)
+        return database
+                .list(Saved.class, "select * from checkpoint where experiment_id = ? order by step desc", experimentId)
                 .stream()
                 .filter(saved -> store.isSound(saved.artifact()))
                 .findFirst();
@@ -46,8 +47,11 @@ public class Checkpoints {
         try {
             attempt.keep(() -> {
                 // Any from this step on were passed over as damaged.
-                unwanted.addAll(database.list(Artifact.class,
-                        "delete from checkpoint where experiment_id = ? and step >= ? returning *", id, step));
+                unwanted.addAll(database.list(
+                        Artifact.class,
+                        "delete from checkpoint where experiment_id = ? and step >= ? returning *",
+                        id,
+                        step));
                 database.update("insert into checkpoint values (?, ?, ?, ?)", id, step, file.sha256(), file.bytes());
                 unwanted.addAll(keepNewest(id, KEPT));
                 outbox.add(id, Outbox.Topic.CURVES);
@@ -72,7 +76,8 @@ public class Checkpoints {
     /** Runs of the same experiment file write the same bytes, so another run may still need a file. */
     private void deleteUnlisted(List<Artifact> files) {
         for (Artifact file : files) {
-            if (!database.value(Boolean.class, "select exists (select from checkpoint where sha256 = ?)", file.sha256())) {
+            if (!database.value(
+                    Boolean.class, "select exists (select from checkpoint where sha256 = ?)", file.sha256())) {
                 store.delete(file);
             }
         }

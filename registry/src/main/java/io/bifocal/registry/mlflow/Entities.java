@@ -1,22 +1,25 @@
 package io.bifocal.registry.mlflow;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import io.bifocal.registry.experiment.CurvePoint;
-import io.bifocal.registry.Database;
-import io.bifocal.registry.experiment.Experiment;
-import io.bifocal.registry.experiment.Export;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.bifocal.registry.Status;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-/** An experiment in MLflow's terms. The same experiment always gives the same entities, so sending twice adds nothing. */
+import io.bifocal.registry.Database;
+import io.bifocal.registry.Status;
+import io.bifocal.registry.experiment.CurvePoint;
+import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.Export;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An experiment in MLflow's terms. The same experiment always gives the same entities, so sending twice adds nothing.
+ */
 final class Entities {
     record Pair(String key, String value) {}
 
@@ -62,13 +65,16 @@ final class Entities {
     static List<Map<String, ?>> datasets(Experiment experiment) {
         return experiment.data().stream()
                 .<Map<String, ?>>map(data -> Map.of(
-                        "tags", List.of(new Pair("mlflow.data.context", data.role().toString())),
-                        "dataset", Map.of(
-                                "name", data.reference(),
-                                "digest", data.digest().substring(0, MAX_DIGEST),
-                                "source_type", "bifocal",
-                                "source", Database.json(Map.of("uri", "dataset:" + data.reference())),
-                                "profile", Database.json(Map.of("num_rows", data.samples())))))
+                        "tags",
+                                List.of(new Pair(
+                                        "mlflow.data.context", data.role().toString())),
+                        "dataset",
+                                Map.of(
+                                        "name", data.reference(),
+                                        "digest", data.digest().substring(0, MAX_DIGEST),
+                                        "source_type", "bifocal",
+                                        "source", Database.json(Map.of("uri", "dataset:" + data.reference())),
+                                        "profile", Database.json(Map.of("num_rows", data.samples())))))
                 .toList();
     }
 
@@ -86,14 +92,19 @@ final class Entities {
         Stream<Metric> stressed = experiment.robustness().stream().flatMap(score -> {
             String scene = score.scene();
             String test = score.test() + (scene == null ? "" : "/" + keyPart(scene));
-            return metrics(prefix(experiment, score.data()) + "/" + test, score.metrics(), time, requireNonNullElse(score.severity(), 0));
+            return metrics(
+                    prefix(experiment, score.data()) + "/" + test,
+                    score.metrics(),
+                    time,
+                    requireNonNullElse(score.severity(), 0));
         });
         return Stream.concat(clean, stressed).toList();
     }
 
     static List<Metric> export(Experiment experiment) {
         Export export = requireNonNull(experiment.export());
-        return metrics("export", Map.of("maxAbsError", export.maxAbsError()), experiment.createdAt(), 0).toList();
+        return metrics("export", Map.of("maxAbsError", export.maxAbsError()), experiment.createdAt(), 0)
+                .toList();
     }
 
     /** The file that makes MLflow see a folder as an ONNX model. */
@@ -112,7 +123,9 @@ final class Entities {
     }
 
     private static String prefix(Experiment experiment, String label) {
-        String key = Arrays.stream(label.replace("@", " v").split("/")).map(Entities::keyPart).collect(Collectors.joining("/"));
+        String key = Arrays.stream(label.replace("@", " v").split("/"))
+                .map(Entities::keyPart)
+                .collect(Collectors.joining("/"));
         return experiment.onTrainingData().contains(label) ? key + " on training data" : key;
     }
 
@@ -123,13 +136,15 @@ final class Entities {
 
     private static Stream<Metric> metrics(String prefix, Map<String, Double> values, Instant time, long step) {
         return values.entrySet().stream()
-                .map(value -> new Metric(prefix + "/" + keyPart(value.getKey()), value.getValue(), time.toEpochMilli(), step));
+                .map(value -> new Metric(
+                        prefix + "/" + keyPart(value.getKey()), value.getValue(), time.toEpochMilli(), step));
     }
 
     private static Stream<Pair> flatten(String prefix, Map<?, ?> section) {
-        return section.entrySet().stream().flatMap(entry -> entry.getValue() instanceof Map<?, ?> inner
-                ? flatten(prefix + entry.getKey() + ".", inner)
-                : Stream.of(pair(prefix + entry.getKey(), String.valueOf(entry.getValue()))));
+        return section.entrySet().stream()
+                .flatMap(entry -> entry.getValue() instanceof Map<?, ?> inner
+                        ? flatten(prefix + entry.getKey() + ".", inner)
+                        : Stream.of(pair(prefix + entry.getKey(), String.valueOf(entry.getValue()))));
     }
 
     private static Pair pair(String key, String value) {

@@ -1,22 +1,23 @@
 package io.bifocal.registry.mlflow;
 
-import java.time.Duration;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.io.UncheckedIOException;
-
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
-/** MLflow's REST API. Its Java client starts Python to upload a file and has no calls for model versions or datasets. */
+/**
+ * MLflow's REST API. Its Java client starts Python to upload a file and has no calls for model versions or datasets.
+ */
 final class MlflowApi {
     /** MLflow answered, and would not do it. */
     static final class RefusedException extends RuntimeException {
@@ -47,7 +48,8 @@ final class MlflowApi {
     }
 
     JsonNode get(String call, String parameter, String value) {
-        return send(request("mlflow/" + call + "?" + parameter + "=" + URLEncoder.encode(value, StandardCharsets.UTF_8)));
+        return send(
+                request("mlflow/" + call + "?" + parameter + "=" + URLEncoder.encode(value, StandardCharsets.UTF_8)));
     }
 
     JsonNode post(String call, Map<String, ?> body) {
@@ -67,7 +69,9 @@ final class MlflowApi {
     }
 
     void upload(String artifactPath, BodyPublisher content) {
-        send(request("mlflow-artifacts/artifacts/" + artifactPath).timeout(UPLOAD_TIMEOUT).PUT(content));
+        send(request("mlflow-artifacts/artifacts/" + artifactPath)
+                .timeout(UPLOAD_TIMEOUT)
+                .PUT(content));
     }
 
     private HttpRequest.Builder request(String path) {

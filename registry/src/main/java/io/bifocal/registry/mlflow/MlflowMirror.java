@@ -1,26 +1,25 @@
 package io.bifocal.registry.mlflow;
 
-import io.bifocal.registry.artifact.ArtifactStore;
-import org.springframework.context.annotation.Bean;
 import io.bifocal.registry.Chore;
-import org.springframework.context.annotation.Configuration;
-import io.bifocal.registry.experiment.Curves;
-import javax.sql.DataSource;
 import io.bifocal.registry.Database;
-import java.time.Duration;
-import io.bifocal.registry.experiment.Experiments;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import io.bifocal.registry.experiment.Outbox;
 import io.bifocal.registry.RegistryProperties;
-import java.net.URI;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.experiment.Experiments;
+import io.bifocal.registry.experiment.Outbox;
 import java.io.UncheckedIOException;
-
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Empties the outbox into MLflow. Nothing waits for it, so an outage only delays what MLflow shows. */
@@ -37,7 +36,8 @@ class MlflowMirror {
     private final Curves curves;
     private final ArtifactStore store;
 
-    MlflowMirror(DataSource dataSource, Database database, Experiments experiments, Curves curves, ArtifactStore store) {
+    MlflowMirror(
+            DataSource dataSource, Database database, Experiments experiments, Curves curves, ArtifactStore store) {
         this.dataSource = dataSource;
         this.database = database;
         this.experiments = experiments;
@@ -47,7 +47,8 @@ class MlflowMirror {
 
     /** Absent where no MLflow is configured; the outbox then keeps everything for a later one. */
     @Bean
-    @Nullable Chore mlflowDelivery(RegistryProperties properties) {
+    @Nullable
+    Chore mlflowDelivery(RegistryProperties properties) {
         URI url = properties.mlflow().url();
         if (url == null) {
             return null;
@@ -82,8 +83,10 @@ class MlflowMirror {
 
     private void deliver(MlflowApi api, Due part) {
         try {
-            experiments.find(part.experimentId())
-                    .ifPresent(experiment -> new RunWriter(api, database, curves, store, experiment).send(part.topic()));
+            experiments
+                    .find(part.experimentId())
+                    .ifPresent(
+                            experiment -> new RunWriter(api, database, curves, store, experiment).send(part.topic()));
             database.update("delete from mlflow_outbox where id = any (?)", (Object) part.ids());
         } catch (UncheckedIOException outage) {
             throw outage;

@@ -1,23 +1,23 @@
 package io.bifocal.registry.mlflow;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bifocal.registry.Database;
 import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.registry.experiment.Curves;
-import io.bifocal.registry.Database;
 import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.Outbox;
+import io.bifocal.registry.experiment.StageName;
 import java.io.FileNotFoundException;
-import java.util.HashMap;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Path;
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.bifocal.registry.experiment.Outbox;
-import java.nio.file.Path;
-import io.bifocal.registry.experiment.StageName;
-import static java.util.Objects.requireNonNull;
-
-import java.net.http.HttpRequest.BodyPublishers;
 import java.util.stream.Gatherers;
+import tools.jackson.databind.JsonNode;
 
 /** Brings one part of an experiment's MLflow run up to date. Every call may safely be repeated. */
 final class RunWriter {
@@ -67,19 +67,25 @@ final class RunWriter {
         // Without this tag, MLflow's page opens on its view for language models.
         var kind = new Entities.Pair("mlflow.experimentKind", "custom_model_development");
         api.createIfAbsent("experiments/create", Map.of("name", name, "tags", List.of(kind)));
-        String group = api.get("experiments/get-by-name", "experiment_name", name).at("/experiment/experiment_id").asString();
+        String group = api.get("experiments/get-by-name", "experiment_name", name)
+                .at("/experiment/experiment_id")
+                .asString();
         // The answer to an earlier request may have been lost.
-        JsonNode found = api.post("runs/search", Map.of(
-                        "experiment_ids", List.of(group),
-                        "filter", "tags.`%s` = '%s'".formatted(Entities.ID_TAG, experiment.id())))
+        JsonNode found = api.post(
+                        "runs/search",
+                        Map.of(
+                                "experiment_ids", List.of(group),
+                                "filter", "tags.`%s` = '%s'".formatted(Entities.ID_TAG, experiment.id())))
                 .at("/runs/0");
         if (found.isMissingNode()) {
-            found = api.post("runs/create", Map.of(
-                            "experiment_id", group,
-                            "run_name", experiment.name(),
-                            "user_id", experiment.submittedBy(),
-                            "start_time", experiment.createdAt().toEpochMilli(),
-                            "tags", Entities.tags(experiment)))
+            found = api.post(
+                            "runs/create",
+                            Map.of(
+                                    "experiment_id", group,
+                                    "run_name", experiment.name(),
+                                    "user_id", experiment.submittedBy(),
+                                    "start_time", experiment.createdAt().toEpochMilli(),
+                                    "tags", Entities.tags(experiment)))
                     .get("run");
         }
         String runId = found.at("/info/run_id").asString();
@@ -89,7 +95,8 @@ final class RunWriter {
 
     private void sendStatus() {
         log("tags", Entities.tags(experiment), PAIRS_PER_BATCH);
-        var update = new HashMap<String, Object>(Map.of("run_id", run.runId(), "status", Entities.status(experiment.status())));
+        var update = new HashMap<String, Object>(
+                Map.of("run_id", run.runId(), "status", Entities.status(experiment.status())));
         Instant end = experiment.finishedAt();
         if (end != null) {
             update.put("end_time", end.toEpochMilli());
@@ -100,8 +107,12 @@ final class RunWriter {
     /** MLflow cannot forget a point, so it is given only those that no retry will take again. */
     private void sendCurves() {
         String table = experiment.stage(StageName.TRAIN).status().finished() ? "curve_point" : "checkpoint";
-        int settled = database.value(Integer.class, "select coalesce(max(step), 0) from " + table + " where experiment_id = ?", experiment.id());
-        int sent = database.value(Integer.class, "select step from mlflow_run where experiment_id = ?", experiment.id());
+        int settled = database.value(
+                Integer.class,
+                "select coalesce(max(step), 0) from " + table + " where experiment_id = ?",
+                experiment.id());
+        int sent =
+                database.value(Integer.class, "select step from mlflow_run where experiment_id = ?", experiment.id());
         while (sent < settled) {
             int next = Math.min(settled, sent + METRICS_PER_BATCH);
             log("metrics", Entities.curves(curves.between(experiment.id(), sent, next)), METRICS_PER_BATCH);
@@ -113,14 +124,19 @@ final class RunWriter {
     private void registerModel() {
         Experiment.Registered model = requireNonNull(experiment.modelVersion());
         api.createIfAbsent("registered-models/create", Map.of("name", model.name()));
-        if (api.get("model-versions/search", "filter", "run_id = '" + run.runId() + "'").path("model_versions").isEmpty()) {
-            api.post("model-versions/create", Map.of(
-                    "name", model.name(),
-                    "run_id", run.runId(),
-                    "source", "mlflow-artifacts:/" + artifacts() + "model",
-                    "tags", List.of(
-                            new Entities.Pair(Entities.ID_TAG, experiment.id()),
-                            new Entities.Pair("bifocal.version", String.valueOf(model.version())))));
+        if (api.get("model-versions/search", "filter", "run_id = '" + run.runId() + "'")
+                .path("model_versions")
+                .isEmpty()) {
+            api.post(
+                    "model-versions/create",
+                    Map.of(
+                            "name", model.name(),
+                            "run_id", run.runId(),
+                            "source", "mlflow-artifacts:/" + artifacts() + "model",
+                            "tags",
+                                    List.of(
+                                            new Entities.Pair(Entities.ID_TAG, experiment.id()),
+                                            new Entities.Pair("bifocal.version", String.valueOf(model.version())))));
         }
     }
 

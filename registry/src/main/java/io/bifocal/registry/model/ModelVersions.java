@@ -1,9 +1,9 @@
 package io.bifocal.registry.model;
 
-import io.bifocal.registry.experiment.Attempt;
-import org.springframework.stereotype.Component;
 import io.bifocal.registry.Database;
+import io.bifocal.registry.experiment.Attempt;
 import io.bifocal.registry.experiment.Outbox;
+import org.springframework.stereotype.Component;
 
 /** Numbers trained models under their names. A version's experiment holds its files and all that made it. */
 @Component
@@ -22,7 +22,9 @@ public class ModelVersions {
             database.lock("model " + name);
             database.update(
                     "insert into model_version select ?, coalesce(max(version), 0) + 1, ? from model_version where name = ?",
-                    name, attempt.experimentId(), name);
+                    name,
+                    attempt.experimentId(),
+                    name);
             outbox.add(attempt.experimentId(), Outbox.Topic.MODEL);
         });
     }

@@ -1,5 +1,10 @@
 package io.bifocal.workers.activity;
 
+import io.bifocal.data.BadInputException;
+import io.bifocal.registry.experiment.Attempts;
+import io.bifocal.runtime.training.DivergedException;
+import io.temporal.failure.ApplicationFailure;
+
 /** Decides which failures are worth another attempt, and words them for users. */
 public final class Failures {
     private static final int MAX_MESSAGE = 4000;
@@ -18,11 +23,14 @@ public final class Failures {
             if (cause instanceof ApplicationFailure classified) {
                 return classified;
             }
-            if (cause instanceof BadInputException || cause instanceof DivergedException || cause instanceof Attempts.ExhaustedException) {
+            if (cause instanceof BadInputException
+                    || cause instanceof DivergedException
+                    || cause instanceof Attempts.ExhaustedException) {
                 return permanent(printable(String.valueOf(cause.getMessage())));
             }
         }
-        String message = failure instanceof StoppingException ? String.valueOf(failure.getMessage()) : failure.toString();
+        String message =
+                failure instanceof StoppingException ? String.valueOf(failure.getMessage()) : failure.toString();
         return ApplicationFailure.newFailureWithCause(printable(message), "Transient", failure);
     }
 

@@ -1,5 +1,17 @@
 package io.bifocal.workers.activity;
 
+import io.bifocal.registry.experiment.SupersededException;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.client.ActivityCompletionException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * An activity's signs of life. Heartbeats and progress reports each have a thread, so that neither a slow step nor a
  * slow database can silence the heartbeats, and the work waits for neither.

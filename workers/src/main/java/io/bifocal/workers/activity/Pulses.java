@@ -1,5 +1,8 @@
 package io.bifocal.workers.activity;
 
+import io.temporal.activity.Activity;
+import org.springframework.stereotype.Component;
+
 /** Starts the pulse of each activity, and tells them all when the worker stops. */
 @Component
 public class Pulses {

@@ -1,21 +1,28 @@
 package io.bifocal.workers.dataset;
 
+import io.bifocal.workers.activity.Pulse;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.configuration.support.MapJobRegistry;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
-import org.springframework.core.NestedExceptionUtils;
-import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.repository.support.JdbcJobRepositoryFactoryBean;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.ChunkOrientedStepBuilder;
 import org.springframework.batch.infrastructure.item.ItemProcessor;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.support.TaskExecutorAdapter;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.Isolation;
 
 /** Runs work over a fixed list as a Spring Batch job on Postgres, which a later run takes up where it stopped. */
@@ -49,7 +56,13 @@ class BatchJobs {
      *
      * @param key names the list: a run with the same job name and key continues the last one
      */
-    <T> void run(String name, String key, int count, Pulse pulse, ItemProcessor<Integer, T> processor, Consumer<List<? extends T>> writer) {
+    <T> void run(
+            String name,
+            String key,
+            int count,
+            Pulse pulse,
+            ItemProcessor<Integer, T> processor,
+            Consumer<List<? extends T>> writer) {
         pulse.reached(0, count);
         var positions = new Positions(count);
         Step step = new ChunkOrientedStepBuilder<Integer, T>(name, repository, CHUNK)
@@ -62,7 +75,8 @@ class BatchJobs {
                     writer.accept(chunk.getItems());
                 })
                 .build();
-        JobParameters parameters = new JobParametersBuilder().addString("key", key).toJobParameters();
+        JobParameters parameters =
+                new JobParametersBuilder().addString("key", key).toJobParameters();
         JobExecution last = repository.getLastJobExecution(name, parameters);
         if (last != null && last.isRunning()) {
             // Its worker is lost. Should that wake, the version check on its execution stops it.
@@ -72,8 +86,14 @@ class BatchJobs {
             JobExecution execution = start(name, step, parameters);
             if (execution.getStatus() != BatchStatus.COMPLETED) {
                 pulse.throwIfStopping();
-                Throwable cause = execution.getAllFailureExceptions().stream().findFirst().orElse(null);
-                throw new IllegalStateException(name + " stopped: " + (cause == null ? execution.getStatus() : NestedExceptionUtils.getMostSpecificCause(cause)), cause);
+                Throwable cause =
+                        execution.getAllFailureExceptions().stream().findFirst().orElse(null);
+                throw new IllegalStateException(
+                        name + " stopped: "
+                                + (cause == null
+                                        ? execution.getStatus()
+                                        : NestedExceptionUtils.getMostSpecificCause(cause)),
+                        cause);
             }
         }
         pulse.note(count, count);

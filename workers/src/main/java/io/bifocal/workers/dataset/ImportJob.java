@@ -1,6 +1,32 @@
 package io.bifocal.workers.dataset;
 
+import io.bifocal.data.BadInputException;
+import io.bifocal.data.dataset.CheckedEntry;
+import io.bifocal.data.dataset.DatasetFolder;
 import io.bifocal.data.dataset.Problem;
+import io.bifocal.data.dataset.SampleRecord;
+import io.bifocal.orchestrator.DataRoots;
+import io.bifocal.orchestrator.workflow.ImportActivities;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.artifact.Sha256;
+import io.bifocal.registry.dataset.DatasetImport;
+import io.bifocal.registry.dataset.DatasetImports;
+import io.bifocal.registry.dataset.StoredSample;
+import io.bifocal.registry.dataset.VersionDrafts;
+import io.bifocal.workers.activity.Failures;
+import io.bifocal.workers.activity.Pulse;
+import io.bifocal.workers.activity.Pulses;
+import io.temporal.client.ActivityCompletionException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
 
 /** Makes a dataset version of a folder: pairs its files, then checks, hashes and stores them in restartable chunks. */
 @Component
@@ -14,7 +40,13 @@ class ImportJob implements ImportActivities {
     private final DataRoots roots;
     private final Pulses pulses;
 
-    ImportJob(BatchJobs jobs, DatasetImports imports, VersionDrafts drafts, ArtifactStore store, DataRoots roots, Pulses pulses) {
+    ImportJob(
+            BatchJobs jobs,
+            DatasetImports imports,
+            VersionDrafts drafts,
+            ArtifactStore store,
+            DataRoots roots,
+            Pulses pulses) {
         this.jobs = jobs;
         this.imports = imports;
         this.drafts = drafts;
@@ -44,17 +76,29 @@ class ImportJob implements ImportActivities {
         roots.confineLinks(source);
         DatasetFolder folder = DatasetFolder.open(source);
         int count = folder.entries().size();
-        jobs.run("import-dataset", request.id() + "/" + fingerprint(folder), count, pulse,
-                position -> checkAndStore(folder, position), chunk -> drafts.add(request.id(), chunk));
+        jobs.run(
+                "import-dataset",
+                request.id() + "/" + fingerprint(folder),
+                count,
+                pulse,
+                position -> checkAndStore(folder, position),
+                chunk -> drafts.add(request.id(), chunk));
         pulse.report();
 
         List<VersionDrafts.Outcome> outcomes = drafts.outcomes(request.id(), count);
-        List<StoredSample> samples = outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.sample())).toList();
+        List<StoredSample> samples = outcomes.stream()
+                .flatMap(outcome -> Stream.ofNullable(outcome.sample()))
+                .toList();
         List<DatasetImport.Problem> problems = Stream.concat(
-                convert(folder.problems()).stream(), outcomes.stream().flatMap(outcome -> outcome.problems().stream())).toList();
+                        convert(folder.problems()).stream(),
+                        outcomes.stream().flatMap(outcome -> outcome.problems().stream()))
+                .toList();
         if (samples.isEmpty()) {
-            throw new BadInputException(source + " holds no usable pair." + problems.stream()
-                    .limit(PROBLEMS_SHOWN).map(problem -> " " + problem.file() + ": " + problem.message()).collect(Collectors.joining()));
+            throw new BadInputException(source + " holds no usable pair."
+                    + problems.stream()
+                            .limit(PROBLEMS_SHOWN)
+                            .map(problem -> " " + problem.file() + ": " + problem.message())
+                            .collect(Collectors.joining()));
         }
         drafts.publish(request, folder.task().name(), folder.classes(), samples, problems);
     }
@@ -69,12 +113,21 @@ class ImportJob implements ImportActivities {
         for (Map.Entry<String, Path> file : new TreeMap<>(checked.files()).entrySet()) {
             Artifact stored = store.copy(file.getValue());
             if (!stored.sha256().equals(file.getKey())) {
-                throw new BadInputException(file.getValue() + " changed while it was being added. Add the folder again once nothing writes to it.");
+                throw new BadInputException(file.getValue()
+                        + " changed while it was being added. Add the folder again once nothing writes to it.");
             }
             files.add(stored);
         }
-        return new VersionDrafts.Outcome(position,
-                new StoredSample(sample.split(), sample.name(), sample.scenes(), files, sample.rgb(), sample.objects(), sample.toJson()),
+        return new VersionDrafts.Outcome(
+                position,
+                new StoredSample(
+                        sample.split(),
+                        sample.name(),
+                        sample.scenes(),
+                        files,
+                        sample.rgb(),
+                        sample.objects(),
+                        sample.toJson()),
                 List.of());
     }
 
@@ -88,6 +141,8 @@ class ImportJob implements ImportActivities {
     }
 
     private static List<DatasetImport.Problem> convert(List<Problem> problems) {
-        return problems.stream().map(problem -> new DatasetImport.Problem(problem.file(), problem.message())).toList();
+        return problems.stream()
+                .map(problem -> new DatasetImport.Problem(problem.file(), problem.message()))
+                .toList();
     }
 }

@@ -1,7 +1,15 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.registry.experiment.Attempt;
+import io.bifocal.registry.experiment.CurvePoint;
+import io.bifocal.registry.experiment.Curves;
+import io.bifocal.runtime.training.StepReport;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+
 /** Steps that the training thread has taken and Postgres has yet to get. They wait here through an outage. */
 final class CurveBuffer {
     private final Queue<CurvePoint> waiting = new ConcurrentLinkedQueue<>();

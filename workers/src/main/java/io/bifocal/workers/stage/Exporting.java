@@ -1,5 +1,32 @@
 package io.bifocal.workers.stage;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bifocal.data.Samples;
+import io.bifocal.data.dataset.SampleRecord;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.experiment.DataUse;
+import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.Export;
+import io.bifocal.registry.experiment.Outputs;
+import io.bifocal.runtime.Device;
+import io.bifocal.runtime.ExportCheck;
+import io.bifocal.runtime.Weights;
+import io.bifocal.runtime.onnx.OnnxExport;
+import io.bifocal.runtime.onnx.OnnxPredictor;
+import io.bifocal.runtime.torch.TorchPredictor;
+import io.bifocal.workers.activity.Failures;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
 /** The export stage. A file that does not behave as the trained model does is never stored. */
 @Component
 class Exporting {
@@ -21,24 +48,37 @@ class Exporting {
         Weights weights = inputs.weights(run.experiment());
         var verdict = new AtomicReference<ExportCheck>();
         Artifact file = store.write(draft -> {
-            OnnxExport.write(run.spec().model(), weights, run.spec().training().imageSize(), metadata(run.experiment()), draft);
+            OnnxExport.write(
+                    run.spec().model(), weights, run.spec().training().imageSize(), metadata(run.experiment()), draft);
             verdict.set(check(run, weights, draft, pairs));
         });
         ExportCheck check = requireNonNull(verdict.get());
-        var export = new Export(file.sha256(), file.bytes(), check.maxAbsError(), check.trainedScore(), check.exportedScore(), pairs.size());
+        var export = new Export(
+                file.sha256(),
+                file.bytes(),
+                check.maxAbsError(),
+                check.trainedScore(),
+                check.exportedScore(),
+                pairs.size());
         run.succeed(() -> outputs.saveExport(run.attempt(), export));
     }
 
     /** Both run on the CPU, so that a difference is the file's and not a device's rounding. */
     private static ExportCheck check(StageRun run, Weights weights, Path file, Samples pairs) {
-        try (var trained = new TorchPredictor(run.spec().model(), weights, run.spec().training().imageSize(), Device.CPU);
+        try (var trained = new TorchPredictor(
+                        run.spec().model(), weights, run.spec().training().imageSize(), Device.CPU);
                 var exported = new OnnxPredictor(file)) {
-            ExportCheck check = ExportCheck.run(trained, exported, run.task(), pairs, done -> run.pulse().reached(done, pairs.size()));
+            ExportCheck check = ExportCheck.run(
+                    trained, exported, run.task(), pairs, done -> run.pulse().reached(done, pairs.size()));
             if (!check.passed()) {
-                throw Failures.permanent(String.format(Locale.ROOT,
+                throw Failures.permanent(String.format(
+                        Locale.ROOT,
                         "The ONNX file differs from the trained model: outputs by up to %.3g, and %s is %.4f against %.4f."
                                 + " The weights and scores are kept. Set export.onnx: false to do without the file.",
-                        check.maxAbsError(), run.task().headline(), check.exportedScore(), check.trainedScore()));
+                        check.maxAbsError(),
+                        run.task().headline(),
+                        check.exportedScore(),
+                        check.trainedScore()));
             }
             return check;
         }
@@ -46,9 +86,12 @@ class Exporting {
 
     /** Spread evenly over the scored data, or over the training data where there is none. */
     private Samples pairs(Experiment experiment) {
-        List<SampleRecord> all = inputs.records(experiment.scoredData().isEmpty() ? experiment.trainingData() : experiment.scoredData());
+        List<SampleRecord> all =
+                inputs.records(experiment.scoredData().isEmpty() ? experiment.trainingData() : experiment.scoredData());
         int count = Math.min(PAIRS_COMPARED, all.size());
-        return inputs.samples(IntStream.range(0, count).mapToObj(i -> all.get(i * all.size() / count)).toList());
+        return inputs.samples(IntStream.range(0, count)
+                .mapToObj(i -> all.get(i * all.size() / count))
+                .toList());
     }
 
     private Map<String, String> metadata(Experiment experiment) {
@@ -56,7 +99,10 @@ class Exporting {
         return new TreeMap<>(Map.of(
                 "classes", json.writeValueAsString(inputs.classes(experiment)),
                 "experiment", experiment.id(),
-                "trainedOn", json.writeValueAsString(experiment.trainingData().stream().map(DataUse::reference).toList()),
+                "trainedOn",
+                        json.writeValueAsString(experiment.trainingData().stream()
+                                .map(DataUse::reference)
+                                .toList()),
                 "weightsSha256", requireNonNull(experiment.weightsSha256()),
                 "codeVersion", requireNonNull(experiment.codeVersion())));
     }

@@ -1,7 +1,15 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.registry.experiment.Attempts;
+import io.bifocal.runtime.Device;
+import io.bifocal.runtime.torch.Libtorch;
+import io.bifocal.workers.activity.WorkerProperties;
+import io.temporal.client.WorkflowClient;
+import java.io.IOException;
+import java.util.Properties;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.support.PropertiesLoaderUtils;
+import org.springframework.stereotype.Component;
 
 /** This worker's device and code. Making it loads libtorch, so a worker that cannot compute fails as it starts. */
 @Component

@@ -1,5 +1,18 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.data.Samples;
+import io.bifocal.data.dataset.SampleRecord;
+import io.bifocal.data.dataset.StoredSamples;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.dataset.Datasets;
+import io.bifocal.registry.experiment.DataUse;
+import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.runtime.Weights;
+import io.bifocal.workers.activity.Failures;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
 /** Reads what a stage starts from out of the registry. */
 @Component
 class Inputs {
@@ -30,7 +43,8 @@ class Inputs {
     Weights weights(Experiment experiment) {
         Artifact file = experiment.artifact(Experiment.WEIGHTS).orElseThrow().artifact();
         if (!store.isSound(file)) {
-            throw Failures.permanent("The trained weights, " + store.path(file.sha256()) + ", are missing or damaged. Run the experiment again.");
+            throw Failures.permanent("The trained weights, " + store.path(file.sha256())
+                    + ", are missing or damaged. Run the experiment again.");
         }
         return Weights.read(store.path(file.sha256()));
     }

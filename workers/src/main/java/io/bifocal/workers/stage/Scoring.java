@@ -1,5 +1,21 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.data.ImageScore;
+import io.bifocal.data.Samples;
+import io.bifocal.data.corruption.Corruption;
+import io.bifocal.data.dataset.SampleRecord;
+import io.bifocal.orchestrator.spec.ExperimentSpec;
+import io.bifocal.registry.experiment.Condition;
+import io.bifocal.registry.experiment.DataUse;
+import io.bifocal.registry.experiment.Evaluations;
+import io.bifocal.runtime.Evaluation;
+import io.bifocal.runtime.torch.TorchPredictor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.springframework.stereotype.Component;
+
 /** The evaluate and robustness stages. Each score is kept as soon as it is made, so a retry does only the rest. */
 @Component
 class Scoring {
@@ -16,7 +32,11 @@ class Scoring {
     }
 
     void evaluate(StageRun run) {
-        score(run, run.experiment().scoredData().stream().map(data -> new Pass(data, Condition.CLEAN, samples -> samples)).toList());
+        score(
+                run,
+                run.experiment().scoredData().stream()
+                        .map(data -> new Pass(data, Condition.CLEAN, samples -> samples))
+                        .toList());
         run.succeed(() -> {});
     }
 
@@ -29,7 +49,10 @@ class Scoring {
             }
             for (int severity : tests.overexposure()) {
                 Corruption corruption = Corruption.OVEREXPOSURE;
-                passes.add(new Pass(data, Condition.corrupted(corruption.key(), severity), samples -> corruption.apply(samples, severity)));
+                passes.add(new Pass(
+                        data,
+                        Condition.corrupted(corruption.key(), severity),
+                        samples -> corruption.apply(samples, severity)));
             }
         }
         score(run, passes);
@@ -44,13 +67,19 @@ class Scoring {
         long done = 0;
         run.pulse().reached(done, total);
         ExperimentSpec spec = run.spec();
-        try (var predictor = new TorchPredictor(spec.model(), inputs.weights(run.experiment()), spec.training().imageSize(), host.device())) {
+        try (var predictor = new TorchPredictor(
+                spec.model(), inputs.weights(run.experiment()), spec.training().imageSize(), host.device())) {
             for (Pass pass : passes) {
                 if (!evaluations.has(run.experiment().id(), pass.data(), pass.condition())) {
                     long before = done;
                     Samples samples = pass.corruption().apply(inputs.samples(inputs.records(List.of(pass.data()))));
-                    List<ImageScore> scores = Evaluation.run(predictor, run.task(), samples, count -> run.pulse().reached(before + count, total));
-                    evaluations.save(run.attempt(), pass.data(), pass.condition(), run.task().summarise(scores),
+                    List<ImageScore> scores = Evaluation.run(
+                            predictor, run.task(), samples, count -> run.pulse().reached(before + count, total));
+                    evaluations.save(
+                            run.attempt(),
+                            pass.data(),
+                            pass.condition(),
+                            run.task().summarise(scores),
                             scores.stream().map(ImageScore::toJson).toList());
                 }
                 done += pass.data().samples();
@@ -66,7 +95,10 @@ class Scoring {
         var byScene = new TreeMap<String, List<ImageScore>>();
         for (int i = 0; i < records.size(); i++) {
             ImageScore score = ImageScore.fromJson(kept.get(i));
-            records.get(i).scenes().forEach(scene -> byScene.computeIfAbsent(scene, _ -> new ArrayList<>()).add(score));
+            records.get(i)
+                    .scenes()
+                    .forEach(scene -> byScene.computeIfAbsent(scene, _ -> new ArrayList<>())
+                            .add(score));
         }
         byScene.forEach((scene, scores) -> {
             Condition condition = Condition.inScene(scene);

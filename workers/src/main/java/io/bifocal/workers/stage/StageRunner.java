@@ -1,5 +1,21 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.orchestrator.spec.ExperimentSpec;
+import io.bifocal.registry.experiment.Attempt;
+import io.bifocal.registry.experiment.Attempts;
+import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.Experiments;
+import io.bifocal.registry.experiment.StageName;
+import io.bifocal.workers.activity.Failures;
+import io.bifocal.workers.activity.Pulse;
+import io.bifocal.workers.activity.Pulses;
+import io.bifocal.workers.activity.StoppingException;
+import io.temporal.client.ActivityCompletionException;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
 /** Runs a stage as one attempt, and records how that ended. */
 @Component
 class StageRunner {
@@ -48,7 +64,8 @@ class StageRunner {
         try {
             switch (failure) {
                 case StoppingException stop -> attempt.release(String.valueOf(stop.getMessage()));
-                case ActivityCompletionException _ -> attempt.release("Temporal cancelled this attempt or lost touch with it.");
+                case ActivityCompletionException _ ->
+                    attempt.release("Temporal cancelled this attempt or lost touch with it.");
                 default -> attempt.fail(Failures.classify(failure).getOriginalMessage());
             }
         } catch (RuntimeException unrecorded) {

@@ -1,5 +1,11 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.orchestrator.workflow.StageActivities;
+import io.bifocal.registry.experiment.StageName;
+import io.bifocal.registry.model.ModelVersions;
+import io.bifocal.workers.dataset.VerifyJob;
+import org.springframework.stereotype.Component;
+
 @Component
 class Stages implements StageActivities {
     private final StageRunner runner;
@@ -9,7 +15,13 @@ class Stages implements StageActivities {
     private final Exporting exporting;
     private final ModelVersions models;
 
-    Stages(StageRunner runner, VerifyJob verifyJob, Training training, Scoring scoring, Exporting exporting, ModelVersions models) {
+    Stages(
+            StageRunner runner,
+            VerifyJob verifyJob,
+            Training training,
+            Scoring scoring,
+            Exporting exporting,
+            ModelVersions models) {
         this.runner = runner;
         this.verifyJob = verifyJob;
         this.training = training;
@@ -48,7 +60,10 @@ class Stages implements StageActivities {
 
     @Override
     public void register(String experimentId) {
-        runner.run(experimentId, StageName.REGISTER,
-                run -> run.succeed(() -> models.register(run.attempt(), run.spec().register().name())));
+        runner.run(
+                experimentId,
+                StageName.REGISTER,
+                run -> run.succeed(() ->
+                        models.register(run.attempt(), run.spec().register().name())));
     }
 }

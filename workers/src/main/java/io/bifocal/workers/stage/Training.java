@@ -1,5 +1,21 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.data.Samples;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.experiment.Checkpoints;
+import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.experiment.Outputs;
+import io.bifocal.runtime.training.Checkpoint;
+import io.bifocal.runtime.training.DivergedException;
+import io.bifocal.runtime.training.Trainer;
+import io.bifocal.workers.activity.Pulse;
+import io.bifocal.workers.activity.WorkerProperties;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
 /** The train stage. It goes on from the newest sound checkpoint, and writes one whenever it has to stop. */
 @Component
 class Training {
@@ -16,7 +32,14 @@ class Training {
     private final Host host;
     private final Duration interval;
 
-    Training(Inputs inputs, Checkpoints checkpoints, Curves curves, Outputs outputs, ArtifactStore store, Host host, WorkerProperties properties) {
+    Training(
+            Inputs inputs,
+            Checkpoints checkpoints,
+            Curves curves,
+            Outputs outputs,
+            ArtifactStore store,
+            Host host,
+            WorkerProperties properties) {
         this.inputs = inputs;
         this.checkpoints = checkpoints;
         this.curves = curves;
@@ -40,7 +63,8 @@ class Training {
     }
 
     private Checkpoint start(String experimentId) {
-        return checkpoints.newestSound(experimentId)
+        return checkpoints
+                .newestSound(experimentId)
                 .map(saved -> Checkpoint.read(store.path(saved.sha256())))
                 .orElseGet(Checkpoint::fromScratch);
     }
