@@ -1,6 +1,5 @@
 package io.bifocal.runtime.onnx;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
 import ai.onnxruntime.OnnxTensor;
@@ -16,6 +15,7 @@ import io.bifocal.graph.Shape;
 import io.bifocal.runtime.Feed;
 import io.bifocal.runtime.Native;
 import io.bifocal.runtime.Predictor;
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -56,14 +56,16 @@ public final class OnnxPredictor implements Predictor {
     /** Runs any exported plan. */
     public Map<String, Array> run(Map<String, Feed> feeds) {
         var tensors = new HashMap<String, OnnxTensor>();
-        try {
+        try (var arena = Arena.ofConfined()) {
             for (var input : inputs.entrySet()) {
                 Feed feed = requireNonNull(feeds.get(input.getKey()), input.getKey());
                 long[] shape = feed.shape().lengths().stream()
                         .mapToLong(Integer::longValue)
                         .toArray();
-                ByteBuffer bytes =
-                        ByteBuffer.wrap(feed.memory().toArray(JAVA_BYTE)).order(ByteOrder.nativeOrder());
+                ByteBuffer bytes = arena.allocate(feed.memory().byteSize(), Float.BYTES)
+                        .copyFrom(feed.memory())
+                        .asByteBuffer()
+                        .order(ByteOrder.nativeOrder());
                 tensors.put(input.getKey(), OnnxTensor.createTensor(ENVIRONMENT, bytes, shape, input.getValue().type));
             }
             try (OrtSession.Result result = session.run(tensors)) {

@@ -55,12 +55,16 @@ public final class TorchOptimizer implements AutoCloseable {
         script.line("norm = " + call("linalg_vector_norm", call("stack", call("_foreach_norm", "gradients"))));
         roles.forEach(this::printUpdate);
         script.line(call("_foreach_zero_", "gradients"));
+        // The compiler drops an in-place call on a list as dead code, unless something from the list is returned.
+        var results = new ArrayList<>(List.of("norm", "gradients[0]"));
+        roles.forEach(role -> results.add("p" + role + "[0]"));
         if (!averaged.isEmpty()) {
             bind("averages", averaged, AVERAGE);
             bind("current", averaged, "");
             script.line(call("_foreach_lerp_", "averages", "current", call("sub", 1.0, "float(averageDecay)")));
+            results.add("averages[0]");
         }
-        script.end("[norm]");
+        script.end(results.toString());
         module = new ScriptModule(script, memory, bound, false);
     }
 
@@ -114,7 +118,6 @@ public final class TorchOptimizer implements AutoCloseable {
                                 "beta1=%s, beta2=0.999, eps=1e-8, amsgrad=False".formatted(settings.momentum())));
     }
 
-    /** A slice, because the compiler drops an in-place call on a list literal as dead code. */
     private void bind(String variable, List<Parameter> parameters, String prefix) {
         script.line("%s = bound[%d:%d]".formatted(variable, bound.size(), bound.size() + parameters.size()));
         parameters.forEach(parameter -> bound.add(memory.get(prefix + parameter.name())));

@@ -1,11 +1,11 @@
 package io.bifocal.runtime.training;
 
+import io.bifocal.data.Seeds;
 import io.bifocal.models.Recipe;
 import io.bifocal.runtime.torch.TorchOptimizer.Update;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -14,6 +14,11 @@ import java.util.stream.IntStream;
  * needs of its position. A step is one update; batches are numbered through all epochs.
  */
 final class Timetable {
+    /** Streams of randomness. Augmentation's are numbered by epoch, from 0. */
+    private static final int SHUFFLE = -1;
+
+    private static final int NOISE = -2;
+
     private final Recipe recipe;
     private final int samples;
     private final int batchesPerEpoch;
@@ -67,7 +72,7 @@ final class Timetable {
         if (shuffledEpoch != epoch(batch)) {
             shuffledEpoch = epoch(batch);
             shuffled = new ArrayList<>(IntStream.range(0, samples).boxed().toList());
-            Collections.shuffle(shuffled, random(-1 - shuffledEpoch));
+            Collections.shuffle(shuffled, Seeds.at(recipe.seed(), SHUFFLE, shuffledEpoch));
         }
         int position = batch % batchesPerEpoch;
         return shuffled.subList(offset(position), offset(position + 1)).stream()
@@ -83,7 +88,7 @@ final class Timetable {
 
     /** For the random choices within the network. */
     RandomGenerator noise(int batch) {
-        return random(batch);
+        return Seeds.at(recipe.seed(), NOISE, batch);
     }
 
     Update update(int step) {
@@ -103,9 +108,5 @@ final class Timetable {
 
     private int offset(int position) {
         return (int) ((long) position * samples / batchesPerEpoch);
-    }
-
-    private RandomGenerator random(int stream) {
-        return new SplittableRandom(new SplittableRandom(~recipe.seed()).nextLong() + stream).split();
     }
 }
