@@ -17,6 +17,7 @@
     <module>workers</module>
     <module>stack</module>
     <module>fixture</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -75,6 +76,11 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+      </plugin>
+      <plugin>
+        <!-- The launcher runs each program from the class path that `dependency:build-classpath` writes. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

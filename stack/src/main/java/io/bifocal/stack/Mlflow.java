@@ -33,7 +33,6 @@ public final class Mlflow {
                         "1",
                         "GIT_PYTHON_REFRESH",
                         "quiet")),
-                List.of(port),
                 () -> Loopback.answers(port, "/health"),
                 "TERM");
     }

@@ -41,7 +41,6 @@ public final class Postgres {
                 unprivileged(command),
                 data,
                 Server.isolated(Map.of()),
-                List.of(database.port()),
                 () -> accepts(database),
                 // TERM would wait for every client to leave.
                 "INT");

@@ -10,7 +10,6 @@ import java.util.function.BooleanSupplier;
  * How to run one long-lived program.
  *
  * @param environment the whole environment, which is where secrets go: a command line is public
- * @param ports the ports that it listens on
  * @param stopSignal the signal that asks it to stop cleanly
  */
 public record Server(
@@ -18,7 +17,6 @@ public record Server(
         List<String> command,
         Path directory,
         Map<String, String> environment,
-        List<Integer> ports,
         BooleanSupplier ready,
         String stopSignal) {
 

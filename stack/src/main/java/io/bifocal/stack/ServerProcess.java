@@ -68,6 +68,11 @@ public final class ServerProcess {
         return this;
     }
 
+    /** Returns the exit status once the server has ended. */
+    public int awaitExit() {
+        return process.onExit().join().exitValue();
+    }
+
     /** Asks the server to stop, waits for it, and kills it if it will not. */
     public void stop() {
         if (process.isAlive()) {

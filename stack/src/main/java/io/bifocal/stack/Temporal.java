@@ -30,7 +30,6 @@ public final class Temporal {
                 Commands.join(command, SETTINGS),
                 Folders.createPrivate(folder),
                 Server.isolated(Map.of("HOME", folder.toString())),
-                List.of(port, pagePort),
                 () -> Loopback.answers(pagePort, "/api/v1/namespaces/default"),
                 "TERM");
     }

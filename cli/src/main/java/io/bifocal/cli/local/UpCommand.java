@@ -1,0 +1,16 @@
+package io.bifocal.cli.local;
+
+import io.bifocal.cli.terminal.Action;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+
+@Command(name = "up", description = "Start the local stack, and return when it is ready.")
+public final class UpCommand extends Action {
+    @Override
+    protected Result run() throws IOException, InterruptedException {
+        Home home = Home.fromEnvironment();
+        var stack = new LocalStack(home);
+        stack.stopIfOutdated();
+        return StatusCommand.describe(home, stack.up());
+    }
+}

@@ -1,0 +1,5 @@
+/** The local stack: a home folder and the processes that serve it. */
+@NullMarked
+package io.bifocal.cli.local;
+
+import org.jspecify.annotations.NullMarked;

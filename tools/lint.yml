@@ -1,0 +1,9 @@
+# What `./bifocal test` checks shell and Python files with.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - mypy
+  - ruff
+  - shellcheck
