@@ -89,11 +89,9 @@ public final class Composition {
     /** One axis of the view on a canvas that is never drawn. The canvas spans ± side; its 0 lands on {@code centre}. */
     private record Camera(int side, double scale, double centre) {
         Span span(double start, int length) {
-            return Span.within(
-                    centre + scale * start,
-                    scale * length,
-                    Math.max(centre - scale * side, 0),
-                    Math.min(centre + scale * side, side));
+            double first = Math.max(centre - scale * side, 0);
+            double last = Math.min(centre + scale * side, side);
+            return Span.within(centre + scale * start, scale * length, first, last);
         }
 
         Span centred(int length) {

@@ -9,10 +9,10 @@ package io.bifocal.data.augment;
  * @param to the pixel after the last that shows it
  */
 record Span(double start, double length, int from, int to) {
-    /** A picture that shows only between {@code min} and {@code max}. */
-    static Span within(double start, double length, double min, double max) {
-        int from = (int) Math.round(Math.max(start, min));
-        return new Span(start, length, from, Math.max(from, (int) Math.round(Math.min(start + length, max))));
+    /** A picture that shows only between {@code first} and {@code last}. */
+    static Span within(double start, double length, double first, double last) {
+        int from = (int) Math.round(Math.max(start, first));
+        return new Span(start, length, from, Math.max(from, (int) Math.round(Math.min(start + length, last))));
     }
 
     /** Where a fraction of the picture lands, held to the part that shows. */

@@ -7,15 +7,15 @@ import java.util.Optional;
 
 /** What the files of a folder are, as its name tells. */
 enum Role {
-    RGB("colour image", "rgb", "vi", "vis", "visible", "color", "colour", "image", "images", "img"),
-    AUX("depth, thermal or infrared image", "ir", "infrared", "t", "thermal", "lwir", "depth", "depths"),
-    MASK("mask", "gt", "gts", "mask", "masks"),
-    BOXES("label file", "labels", "label");
+    RGB("colour image", "rgb, vi, vis, visible, color, colour, image, images, img"),
+    AUX("depth, thermal or infrared image", "ir, infrared, t, thermal, lwir, depth, depths"),
+    MASK("mask", "gt, gts, mask, masks"),
+    BOXES("label file", "labels, label");
 
     private final String noun;
-    private final String[] folders;
+    private final String folders;
 
-    Role(String noun, String... folders) {
+    Role(String noun, String folders) {
         this.noun = noun;
         this.folders = folders;
     }
@@ -24,7 +24,7 @@ enum Role {
     static Optional<Role> of(Path folder) {
         String name = UserFiles.lowerName(folder).replaceFirst("^(train|val|test)_", "");
         return Arrays.stream(values())
-                .filter(role -> List.of(role.folders).contains(name))
+                .filter(role -> List.of(role.folders.split(", ")).contains(name))
                 .findFirst();
     }
 
@@ -33,7 +33,7 @@ enum Role {
     }
 
     String folders() {
-        return String.join(", ", folders);
+        return folders;
     }
 
     List<String> extensions() {

@@ -4,6 +4,7 @@ import static org.bytedeco.opencv.global.opencv_core.CV_16U;
 import static org.bytedeco.opencv.global.opencv_core.CV_32F;
 import static org.bytedeco.opencv.global.opencv_core.CV_8U;
 import static org.bytedeco.opencv.global.opencv_core.CV_8UC;
+import static org.bytedeco.opencv.global.opencv_core.extractChannel;
 import static org.bytedeco.opencv.global.opencv_core.setNumThreads;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_ANYCOLOR;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_ANYDEPTH;
@@ -20,7 +21,6 @@ import io.bifocal.data.BadInputException;
 import java.util.function.Function;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.FloatPointer;
-import org.bytedeco.opencv.global.opencv_core;
 import org.bytedeco.opencv.opencv_core.Mat;
 
 /** The only class that touches OpenCV, so that everything but reading and writing files works without it. */
@@ -55,11 +55,14 @@ final class OpenCv {
         }
     }
 
-    /** The last channel, which is opacity in a file that has it. */
+    /** The opacity of a file that has it. OpenCV drops that of some grey files. */
     static Levels alpha(byte[] file) {
         try (Mat decoded = decode(file, IMREAD_UNCHANGED);
                 Mat alpha = new Mat()) {
-            opencv_core.extractChannel(decoded, alpha, decoded.channels() - 1);
+            if (decoded.channels() != 4) {
+                throw new BadInputException("This kind of transparency cannot be read. Save the image without it.");
+            }
+            extractChannel(decoded, alpha, 3);
             return levels(alpha);
         }
     }

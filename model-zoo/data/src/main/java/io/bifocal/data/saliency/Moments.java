@@ -14,7 +14,7 @@ record Moments(long count, double mean, double squares) {
         double mean = 0;
         for (int level = 0; level < counts.length; level++) {
             // Weighting by share leaves the mean of equal values exact, and their deviation 0, which S depends on.
-            mean += saliency[level] * (counts[level] / Math.max(count, 1.0));
+            mean += saliency[level] * (counts[level] / (double) Math.max(count, 1));
         }
         double squares = 0;
         for (int level = 0; level < counts.length; level++) {

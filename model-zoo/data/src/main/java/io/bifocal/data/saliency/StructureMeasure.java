@@ -25,8 +25,8 @@ final class StructureMeasure {
                 }
             }
         }
-        int cutX = (int) Math.rint(sumX / Math.max(count, 1.0)) + 1;
-        int cutY = (int) Math.rint(sumY / Math.max(count, 1.0)) + 1;
+        int cutX = (int) Math.rint(sumX / (double) Math.max(count, 1)) + 1;
+        int cutY = (int) Math.rint(sumY / (double) Math.max(count, 1)) + 1;
         return List.of(
                 Histogram.of(prediction, truth, 0, 0, cutX, cutY),
                 Histogram.of(prediction, truth, cutX, 0, width, cutY),
