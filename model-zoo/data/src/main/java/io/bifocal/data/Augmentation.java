@@ -20,4 +20,33 @@ public record Augmentation(
         double translate,
         double hue,
         double saturation,
-        double value) {}
+        double value) {
+    /** Keeps every picture at a tenth of its size or more. */
+    private static final double MAX_SCALE = 0.9;
+
+    /** Keeps the centre inside the square. */
+    private static final double MAX_TRANSLATE = 0.5;
+
+    public Augmentation {
+        requireUpTo(1, "flip", flip);
+        requireUpTo(1, "mosaic", mosaic);
+        requireUpTo(MAX_SCALE, "scale", scale);
+        requireUpTo(MAX_TRANSLATE, "translate", translate);
+        requireUpTo(1, "hue", hue);
+        requireUpTo(1, "saturation", saturation);
+        requireUpTo(1, "value", value);
+        if (mosaicOffEpochs < 0) {
+            throw new BadInputException("mosaicOffEpochs must be 0 or more, but is %d.".formatted(mosaicOffEpochs));
+        }
+    }
+
+    private static void requireUpTo(double max, String key, double given) {
+        if (!(given >= 0 && given <= max)) {
+            throw new BadInputException("%s must be from 0 to %s, but is %s.".formatted(key, plain(max), plain(given)));
+        }
+    }
+
+    private static String plain(double number) {
+        return Double.toString(number).replaceFirst("\\.0$", "");
+    }
+}

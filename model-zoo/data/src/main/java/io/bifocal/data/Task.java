@@ -11,6 +11,9 @@ public interface Task {
     /** The metric that stands for the rest. Higher is better. */
     String headline();
 
+    /** The figure, from what {@link #summarise} gave, by which the best epoch is chosen. Higher is better. */
+    double fitness(Map<String, Double> metrics);
+
     /** The augmented samples at these indices, with their targets. */
     Batch trainingBatch(TrainingView view, int epoch, int[] indices);
 

@@ -86,6 +86,23 @@ class TasksTest {
     }
 
     @Test
+    void theBestEpochIsChosenByEachTasksFitness() {
+        assertThat(Tasks.DETECTION.fitness(Map.of("map50", 1.0, "map", 0.5))).isEqualTo(0.55);
+        assertThat(Tasks.SALIENCY.fitness(Map.of("s", 0.8, "mae", 0.1))).isEqualTo(0.8);
+    }
+
+    @Test
+    void augmentationOutOfRangeIsRefused() {
+        assertThatThrownBy(() -> new Augmentation(2, false, 0, 0, 0, 0, 0, 0, 0))
+                .isInstanceOf(BadInputException.class)
+                .hasMessage("flip must be from 0 to 1, but is 2.");
+        assertThatThrownBy(() -> new Augmentation(0, false, 0, 0, Double.NaN, 0, 0, 0, 0))
+                .hasMessage("scale must be from 0 to 0.9, but is NaN.");
+        assertThatThrownBy(() -> new Augmentation(0, false, 0, -1, 0, 0, 0, 0, 0))
+                .hasMessageStartingWith("mosaicOffEpochs");
+    }
+
+    @Test
     void theCacheKeepsOnlyWhatFitsItsBudget() {
         var decoded = new AtomicInteger();
         var view = new TrainingView(scenes(Tasks.DETECTION), SIDE, NONE, 2, 7, 3 * 48 * 48 * 6);

@@ -16,6 +16,8 @@ final class ClassNames {
 
     private static final Pattern NUMBERED = Pattern.compile("(\\d{1,6})(?:\\.0*)?[\\s,;:|]+(.+)");
 
+    private static final Pattern HEADER = Pattern.compile("(?i)class(es)?|labels?|((class|label)[ _]?)?names?|.*:");
+
     private ClassNames() {}
 
     /** The classes that every such file in these folders agrees on. */
@@ -58,6 +60,10 @@ final class ClassNames {
         List<String> names = numbered.isEmpty() ? lines : byId(numbered);
         if (names.isEmpty()) {
             throw new BadInputException("It names no class. Write one name on each line.");
+        }
+        if (numbered.isEmpty() && HEADER.matcher(names.getFirst()).matches()) {
+            throw new BadInputException("%s may be a header or class 0. Remove it, or put its id before each name."
+                    .formatted(UserFiles.quote(names.getFirst())));
         }
         Set<String> seen = new HashSet<>();
         for (String name : names) {

@@ -9,17 +9,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * A dataset as a user laid it out. Opening it only lists and pairs files; {@link #check} reads them.
  *
+ * @param sensors {@code rgb}, {@code aux} or both
  * @param classes names in order of id; empty for saliency
  * @param entries in order of split and name
  * @param problems files that belong to no entry
  */
-public record DatasetFolder(Path root, Task task, List<String> classes, List<Entry> entries, List<Problem> problems) {
+public record DatasetFolder(
+        Path root, Task task, List<String> sensors, List<String> classes, List<Entry> entries, List<Problem> problems) {
     /** Throws {@link BadInputException} if the folder as a whole is no dataset, or can be read in two ways. */
     public static DatasetFolder open(Path root) {
         if (!Files.isDirectory(root)) {
@@ -28,13 +32,21 @@ public record DatasetFolder(Path root, Task task, List<String> classes, List<Ent
         List<Problem> problems = new ArrayList<>();
         List<SplitFolder> splits = SplitFolder.find(root, problems);
         Role label = labelRole(root, splits);
-        var pairing = new Pairing(root, label, problems);
+        List<Role> sensors = sensorRoles(root, splits, problems);
+        var pairing = new Pairing(
+                root, Stream.concat(sensors.stream(), Stream.of(label)).toList(), problems);
         List<Entry> entries = splits.stream()
                 .flatMap(split -> pairing.entries(split).stream())
                 .toList();
-        return label == Role.MASK
-                ? new DatasetFolder(root, Tasks.SALIENCY, List.of(), entries, List.copyOf(problems))
-                : new DatasetFolder(root, Tasks.DETECTION, classes(root, splits), entries, List.copyOf(problems));
+        return new DatasetFolder(
+                root,
+                label == Role.MASK ? Tasks.SALIENCY : Tasks.DETECTION,
+                sensors.stream()
+                        .map(role -> role.name().toLowerCase(Locale.ROOT))
+                        .toList(),
+                label == Role.MASK ? List.of() : classes(root, splits),
+                entries,
+                List.copyOf(problems));
     }
 
     /** Decodes, validates and hashes an entry's files. Any thread may call this. */
@@ -64,9 +76,32 @@ public record DatasetFolder(Path root, Task task, List<String> classes, List<Ent
         return new StoredSamples(usable, digest -> Objects.requireNonNull(files.get(digest)));
     }
 
+    private static boolean has(List<SplitFolder> splits, Role role) {
+        return splits.stream().anyMatch(split -> split.roles().containsKey(role));
+    }
+
+    /** A sensor that one split has, all must have. */
+    private static List<Role> sensorRoles(Path root, List<SplitFolder> splits, List<Problem> problems) {
+        List<Role> sensors =
+                Stream.of(Role.RGB, Role.AUX).filter(role -> has(splits, role)).toList();
+        if (sensors.isEmpty()) {
+            throw new BadInputException("%s has no folder of images. %s".formatted(root, SplitFolder.expected()));
+        }
+        if (sensors.size() == 1) {
+            Role missing = sensors.contains(Role.RGB) ? Role.AUX : Role.RGB;
+            String message =
+                    "It is not read, so the dataset has one sensor. If it holds each sample's %s, name it one of: %s."
+                            .formatted(missing.noun(), missing.folders());
+            splits.stream()
+                    .flatMap(split -> split.unknownFolders().stream())
+                    .forEach(folder -> problems.add(Problem.at(root, folder, message)));
+        }
+        return sensors;
+    }
+
     private static Role labelRole(Path root, List<SplitFolder> splits) {
-        boolean masks = splits.stream().anyMatch(split -> split.roles().containsKey(Role.MASK));
-        boolean boxes = splits.stream().anyMatch(split -> split.roles().containsKey(Role.BOXES));
+        boolean masks = has(splits, Role.MASK);
+        boolean boxes = has(splits, Role.BOXES);
         if (masks && boxes) {
             throw new BadInputException(
                     "%s has both masks and label files, so its task is unclear. Move one kind out.".formatted(root));

@@ -14,6 +14,7 @@ import java.util.TreeMap;
  */
 public record DatasetReport(
         String task,
+        List<String> sensors,
         List<String> classes,
         int samples,
         long objects,
@@ -36,6 +37,7 @@ public record DatasetReport(
                 splits.merge(sample.split(), 1, Integer::sum);
             }
         }
-        return new DatasetReport(folder.task().name(), folder.classes(), samples, objects, splits, problems);
+        return new DatasetReport(
+                folder.task().name(), folder.sensors(), folder.classes(), samples, objects, splits, problems);
     }
 }

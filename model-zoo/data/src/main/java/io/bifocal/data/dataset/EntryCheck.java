@@ -26,7 +26,7 @@ final class EntryCheck {
     private final Map<String, Path> files = new HashMap<>();
     private final List<Problem> problems = new ArrayList<>();
 
-    private record Picture(String digest, int width, int height) {}
+    private record Picture(Path file, String digest, int width, int height) {}
 
     EntryCheck(Path root, Entry entry) {
         this.root = root;
@@ -39,30 +39,34 @@ final class EntryCheck {
         Picture aux = attempt(entry.aux(), file -> picture(file, ImageCodec::sensor));
         Picture mask = labels == null ? attempt(entry.label(), this::mask) : null;
         List<Box> boxes = labels == null ? List.of() : attempt(entry.label(), labels::read);
+        Picture view = entry.rgb() == null ? aux : rgb;
         if (rgb != null && aux != null) {
-            compareShape(entry.aux(), aux, rgb);
+            compareShape(aux, rgb);
         }
         // Published copies stretch the pictures to a network's square and leave the masks at their own size.
-        if (rgb != null && mask != null && rgb.width != rgb.height) {
-            compareShape(entry.label(), mask, rgb);
+        if (view != null && mask != null && view.width != view.height) {
+            compareShape(mask, view);
         }
-        if (rgb == null || aux == null || boxes == null || !problems.isEmpty()) {
+        if (view == null || boxes == null || !problems.isEmpty()) {
             return new CheckedEntry(null, Map.of(), List.copyOf(problems));
         }
         var sample = new SampleRecord(
                 entry.name(),
                 entry.split(),
                 entry.scenes(),
-                rgb.width,
-                rgb.height,
-                rgb.digest,
-                aux.digest,
-                mask == null ? null : mask.digest,
+                view.width,
+                view.height,
+                digest(rgb),
+                digest(aux),
+                digest(mask),
                 boxes);
         return new CheckedEntry(sample, Map.copyOf(files), List.of());
     }
 
-    private <T> @Nullable T attempt(Path file, Function<Path, T> reader) {
+    private <T> @Nullable T attempt(@Nullable Path file, Function<Path, T> reader) {
+        if (file == null) {
+            return null;
+        }
         try {
             return reader.apply(file);
         } catch (BadInputException e) {
@@ -74,16 +78,20 @@ final class EntryCheck {
     private Picture picture(Path file, Function<byte[], Image> decoder) {
         byte[] bytes = UserFiles.bytes(file, UserFiles.MAX_IMAGE_MEGABYTES);
         Image image = decoder.apply(bytes);
-        return new Picture(digest(file, bytes), image.width(), image.height());
+        return new Picture(file, hash(file, bytes), image.width(), image.height());
     }
 
     private Picture mask(Path file) {
         byte[] bytes = UserFiles.bytes(file, UserFiles.MAX_IMAGE_MEGABYTES);
         Mask mask = ImageCodec.mask(bytes);
-        return new Picture(digest(file, bytes), mask.width(), mask.height());
+        return new Picture(file, hash(file, bytes), mask.width(), mask.height());
     }
 
-    private String digest(Path file, byte[] bytes) {
+    private static @Nullable String digest(@Nullable Picture picture) {
+        return picture == null ? null : picture.digest;
+    }
+
+    private String hash(Path file, byte[] bytes) {
         try {
             String digest = HexFormat.of()
                     .formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
@@ -94,15 +102,20 @@ final class EntryCheck {
         }
     }
 
-    private void compareShape(Path file, Picture picture, Picture rgb) {
-        double ratio = (double) picture.width * rgb.height / picture.height / rgb.width;
+    private void compareShape(Picture picture, Picture view) {
+        double ratio = (double) picture.width * view.height / picture.height / view.width;
         if (Math.abs(ratio - 1) > ASPECT_TOLERANCE) {
             problems.add(Problem.at(
                     root,
-                    file,
-                    ("It is %d × %d but the colour image is %d × %d, another shape, so the two cannot be laid over each"
+                    picture.file,
+                    ("It is %d × %d but %s is %d × %d, another shape, so the two cannot be laid over each"
                                     + " other. Crop or rotate them to the same view.")
-                            .formatted(picture.width, picture.height, rgb.width, rgb.height)));
+                            .formatted(
+                                    picture.width,
+                                    picture.height,
+                                    root.relativize(view.file),
+                                    view.width,
+                                    view.height)));
         }
     }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Pairs a split's files by their names without extension, in any letter case, and never by position. */
 final class Pairing {
@@ -23,10 +24,10 @@ final class Pairing {
 
     private record Found(Role role, Path file) {}
 
-    /** Whatever cannot be paired is added to {@code problems}. */
-    Pairing(Path root, Role label, List<Problem> problems) {
+    /** The roles are the sensors, then the label. Whatever cannot be paired is added to {@code problems}. */
+    Pairing(Path root, List<Role> roles, List<Problem> problems) {
         this.root = root;
-        this.roles = List.of(Role.RGB, Role.AUX, label);
+        this.roles = roles;
         this.problems = problems;
     }
 
@@ -51,7 +52,12 @@ final class Pairing {
             if (isComplete(split, found)) {
                 String name = stem(found.getFirst().file);
                 entries.add(new Entry(
-                        name, split.name(), scenes(name), found.get(0).file, found.get(1).file, found.get(2).file));
+                        name,
+                        split.name(),
+                        scenes(name),
+                        file(found, Role.RGB),
+                        file(found, Role.AUX),
+                        found.getLast().file));
             }
         }
         return entries;
@@ -106,6 +112,10 @@ final class Pairing {
 
     private void report(Path file, String message) {
         problems.add(Problem.at(root, file, message));
+    }
+
+    private @Nullable Path file(List<Found> complete, Role role) {
+        return roles.contains(role) ? complete.get(roles.indexOf(role)).file : null;
     }
 
     private static String stem(Path file) {

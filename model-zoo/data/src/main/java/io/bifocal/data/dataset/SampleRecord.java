@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bifocal.data.detection.Box;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -12,8 +13,9 @@ import tools.jackson.databind.json.JsonMapper;
  * A checked sample as a stored dataset version keeps it, with nothing that depends on the folder it came from. A change
  * to these fields, or to how their files are decoded, needs a new format name.
  *
- * @param width of the upright colour image; likewise {@code height}
- * @param rgb the SHA-256 of the file, in hex; likewise {@code aux} and {@code mask}
+ * @param width of the upright colour image, or of the only sensor's; likewise {@code height}
+ * @param rgb the SHA-256 of the file, in hex, or null if the dataset lacks that sensor; likewise {@code aux} and
+ *     {@code mask}
  * @param mask null for detection
  * @param boxes in fractions of the width and height; empty for saliency
  */
@@ -26,10 +28,20 @@ public record SampleRecord(
         List<String> scenes,
         int width,
         int height,
-        String rgb,
-        String aux,
+        @Nullable String rgb,
+        @Nullable String aux,
         @Nullable String mask,
         List<Box> boxes) {
+
+    /** {@code rgb}, {@code aux} or both. A model that reads another would be given black images: refuse it. */
+    public List<String> sensors() {
+        return aux == null ? List.of("rgb") : rgb == null ? List.of("aux") : List.of("rgb", "aux");
+    }
+
+    /** The digest by which the same scene is known in another split or dataset. */
+    public String picture() {
+        return rgb != null ? rgb : Objects.requireNonNull(aux);
+    }
 
     public int objects() {
         return boxes.size();

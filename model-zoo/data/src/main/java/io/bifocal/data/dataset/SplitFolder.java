@@ -43,9 +43,16 @@ record SplitFolder(String name, Path path, Map<Role, Path> roles) {
         return splits.isEmpty() ? List.of(whole) : splits;
     }
 
+    /** Its folders whose names say nothing. */
+    List<Path> unknownFolders() {
+        return subfolders(path).stream()
+                .filter(folder -> !roles.containsValue(folder))
+                .toList();
+    }
+
     static String expected() {
-        return ("A dataset, or each of its split folders, needs a folder of colour images (%s), one for the second"
-                        + " sensor (%s), and one of masks (%s) or of YOLO labels (%s).")
+        return ("A dataset, or each of its split folders, needs a folder of colour images (%s), or one for the second"
+                        + " sensor (%s), or both; and one of masks (%s) or of YOLO labels (%s).")
                 .formatted(Role.RGB.folders(), Role.AUX.folders(), Role.MASK.folders(), Role.BOXES.folders());
     }
 

@@ -4,6 +4,7 @@ import io.bifocal.data.BadInputException;
 import io.bifocal.data.Sample;
 import io.bifocal.data.Samples;
 import io.bifocal.data.detection.Boxes;
+import io.bifocal.data.image.Image;
 import io.bifocal.data.image.ImageCodec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Samples decoded, at their own size and each time they are asked for, from files that are found by digest. */
 public final class StoredSamples implements Samples {
@@ -33,9 +35,15 @@ public final class StoredSamples implements Samples {
         String mask = stored.mask();
         return new Sample(
                 stored.name(),
-                read(stored, stored.rgb(), ImageCodec::colour),
-                read(stored, stored.aux(), ImageCodec::sensor),
+                picture(stored, stored.rgb(), ImageCodec::colour),
+                picture(stored, stored.aux(), ImageCodec::sensor),
                 mask == null ? new Boxes(stored.boxes()) : read(stored, mask, ImageCodec::mask));
+    }
+
+    private Image picture(SampleRecord stored, @Nullable String digest, Function<byte[], Image> decoder) {
+        return digest == null
+                ? new Image(stored.width(), stored.height(), new byte[stored.width() * stored.height() * 3])
+                : read(stored, digest, decoder);
     }
 
     private <T> T read(SampleRecord stored, String digest, Function<byte[], T> decoder) {

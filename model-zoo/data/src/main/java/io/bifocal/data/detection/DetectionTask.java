@@ -1,5 +1,7 @@
 package io.bifocal.data.detection;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Batch;
 import io.bifocal.data.ImageScore;
@@ -34,6 +36,11 @@ public final class DetectionTask implements Task {
     @Override
     public String headline() {
         return "map50";
+    }
+
+    @Override
+    public double fitness(Map<String, Double> metrics) {
+        return 0.1 * requireNonNull(metrics.get("map50")) + 0.9 * requireNonNull(metrics.get("map"));
     }
 
     @Override

@@ -21,7 +21,11 @@ final class Resize {
         int[] line = new int[width * channels];
         for (int y = 0; y < newHeight; y++) {
             blendRows(source, rows[y], line);
-            blendColumns(line, columns, channels, target, y * newWidth * channels);
+            if (channels == 1) {
+                blendValues(line, columns, target, y * newWidth);
+            } else {
+                blendPixels(line, columns, target, y * newWidth * 3);
+            }
         }
         return target;
     }
@@ -37,19 +41,39 @@ final class Resize {
         }
     }
 
-    private static void blendColumns(int[] line, Taps[] columns, int channels, byte[] target, int start) {
+    private static void blendValues(int[] line, Taps[] columns, byte[] target, int start) {
         int out = start;
         for (Taps column : columns) {
-            for (int channel = 0; channel < channels; channel++) {
-                int sum = ONE * ONE / 2;
-                int in = column.first * channels + channel;
-                for (int weight : column.weights) {
-                    sum += weight * line[in];
-                    in += channels;
-                }
-                target[out++] = (byte) (sum >> (2 * BITS));
+            int sum = 0;
+            int in = column.first;
+            for (int weight : column.weights) {
+                sum += weight * line[in++];
             }
+            target[out++] = round(sum);
         }
+    }
+
+    /** A pixel has few taps, so setting up their loop costs more than running it: all three channels share one. */
+    private static void blendPixels(int[] line, Taps[] columns, byte[] target, int start) {
+        int out = start;
+        for (Taps column : columns) {
+            int red = 0;
+            int green = 0;
+            int blue = 0;
+            int in = 3 * column.first;
+            for (int weight : column.weights) {
+                red += weight * line[in++];
+                green += weight * line[in++];
+                blue += weight * line[in++];
+            }
+            target[out++] = round(red);
+            target[out++] = round(green);
+            target[out++] = round(blue);
+        }
+    }
+
+    private static byte round(int sum) {
+        return (byte) ((sum + ONE * ONE / 2) >> (2 * BITS));
     }
 
     /** The weights, which sum to ONE, of the source pixels from {@code first} on. */

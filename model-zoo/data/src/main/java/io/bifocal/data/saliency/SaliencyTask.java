@@ -1,5 +1,7 @@
 package io.bifocal.data.saliency;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Batch;
 import io.bifocal.data.ImageScore;
@@ -27,6 +29,11 @@ public final class SaliencyTask implements Task {
     @Override
     public String headline() {
         return "s";
+    }
+
+    @Override
+    public double fitness(Map<String, Double> metrics) {
+        return requireNonNull(metrics.get("s"));
     }
 
     @Override

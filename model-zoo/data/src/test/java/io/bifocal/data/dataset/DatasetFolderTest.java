@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.Batch;
 import io.bifocal.data.Fixtures;
 import io.bifocal.data.Sample;
+import io.bifocal.data.TrainingView;
 import io.bifocal.data.detection.Box;
 import io.bifocal.data.detection.Boxes;
 import io.bifocal.data.image.ImageCodec;
@@ -98,6 +100,32 @@ class DatasetFolderTest {
                 .isEqualTo(refused.isEmpty() ? List.of() : List.of(refused));
     }
 
+    @ParameterizedTest
+    @CsvSource({"RGB, rgb", "T, aux"})
+    void oneSensorIsADatasetAndTheOtherIsBlack(String images, String sensor) throws IOException {
+        pictures(images + "/a.png", "GT/a.png");
+        DatasetFolder folder = DatasetFolder.open(root);
+        SampleRecord stored = folder.check(folder.entries().getFirst()).sample();
+        var view = new TrainingView(folder.samples("all"), 16, Fixtures.NONE, 1, 1);
+        Batch batch = folder.task().trainingBatch(view, 0, new int[] {0});
+
+        assertThat(folder.problems()).isEmpty();
+        assertThat(folder.sensors()).containsExactly(sensor);
+        assertThat(SampleRecord.fromJson(stored.toJson()).sensors()).containsExactly(sensor);
+        assertThat(sensor.equals("rgb") ? batch.rgb() : batch.aux())
+                .isEqualTo(Fixtures.noise(8, 6, 1).resized(16, 16).pixels());
+        assertThat(sensor.equals("rgb") ? batch.aux() : batch.rgb()).containsOnly(0);
+    }
+
+    @Test
+    void aSensorInAFolderOfUnknownNameIsNotLostInSilence() throws IOException {
+        pictures("RGB/a.png", "heat/a.png", "GT/a.png");
+
+        assertThat(DatasetFolder.open(root).problems())
+                .extracting(Problem::file)
+                .containsExactly("heat");
+    }
+
     @Test
     void oneBadBoxKeepsItsWholePairOut() throws IOException {
         detectionPair("0 0.5 0.5 0.5 0.5\n7 0.5 0.5 0.5 0.5");
@@ -137,6 +165,7 @@ class DatasetFolderTest {
     @ParameterizedTest
     @CsvSource({
         "photos/a.png, holds no dataset",
+        "photos/a.png GT/a.png, no folder of images",
         "RGB/a.png T/a.png, neither masks nor",
         "RGB/a.png GT/a.png labels/a.txt, task is unclear",
         "RGB/a.png T/a.png depth/a.png GT/a.png, Rename or move one",

@@ -95,6 +95,7 @@ class LabelFilesTest {
         "0 person/0 car, once each",
         "0 person/car, has no id",
         "car/Car, twice",
+        "Name/car, may be a header",
         "/, no class"
     })
     void anAmbiguousClassListIsRefused(String lines, String cause) {
