@@ -15,6 +15,7 @@
     <module>registry</module>
     <module>orchestrator</module>
     <module>workers</module>
+    <module>web</module>
     <module>stack</module>
     <module>fixture</module>
     <module>cli</module>

@@ -1,0 +1,130 @@
+package io.bifocal.web;
+
+import io.bifocal.orchestrator.Submissions;
+import io.bifocal.registry.Status;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.dataset.DatasetImport;
+import io.bifocal.registry.dataset.DatasetImports;
+import io.bifocal.registry.dataset.StoredSample;
+import io.bifocal.registry.dataset.VersionDrafts;
+import io.bifocal.registry.experiment.Attempt;
+import io.bifocal.registry.experiment.Attempts;
+import io.bifocal.registry.experiment.Condition;
+import io.bifocal.registry.experiment.CurvePoint;
+import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.experiment.DataUse;
+import io.bifocal.registry.experiment.Evaluations;
+import io.bifocal.registry.experiment.Experiments;
+import io.bifocal.registry.experiment.Export;
+import io.bifocal.registry.experiment.Lifecycle;
+import io.bifocal.registry.experiment.Outputs;
+import io.bifocal.registry.experiment.StageName;
+import io.bifocal.registry.model.ModelVersions;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Writes made-up results to the registry as a worker does, so that a test can hold a run in any state. */
+public record ScriptedWorker(Site site) {
+    static final int STEPS = 200;
+    static final String ONNX = "the bytes of an ONNX file";
+
+    /** Adds a detection dataset with the splits train and val. */
+    void addDataset(String name) {
+        finishImport(site.bean(Submissions.class)
+                .addDataset(name, site.data.resolve(name))
+                .id());
+    }
+
+    public void finishImport(String id, DatasetImport.Problem... problems) {
+        List<StoredSample> samples = IntStream.range(0, 10)
+                .mapToObj(n -> new StoredSample(
+                        n < 8 ? "train" : "val",
+                        "p" + n,
+                        List.of(n % 2 == 0 ? "day" : "night"),
+                        List.of(),
+                        "%064d".formatted(n),
+                        3,
+                        "p" + n))
+                .toList();
+        DatasetImport request = site.bean(DatasetImports.class).find(id).orElseThrow();
+        site.bean(VersionDrafts.class)
+                .publish(request, "detection", List.of("person", "car"), samples, List.of(problems));
+    }
+
+    /** Begins an attempt at training, which takes the run from one step to another. */
+    Attempt train(String id, int from, int to) {
+        if (from == 0) {
+            run(id, StageName.PREPARE, _ -> {});
+        }
+        Attempt attempt = begin(id, StageName.TRAIN);
+        List<CurvePoint> points = IntStream.rangeClosed(from + 1, to)
+                .mapToObj(step -> {
+                    double loss = 1 + 40.0 / (step + 10) + 0.1 * Math.sin(step);
+                    return new CurvePoint(
+                            step,
+                            step / 10.0,
+                            Instant.now(),
+                            Map.of("loss", loss, "box", loss / 3, "learningRate", 0.002 - step * 9e-6));
+                })
+                .toList();
+        site.bean(Curves.class).append(attempt, points);
+        attempt.progress(to, STEPS);
+        return attempt;
+    }
+
+    void finish(Attempt training) {
+        String id = training.experimentId();
+        Outputs outputs = site.bean(Outputs.class);
+        training.succeed(() -> outputs.saveWeights(training, store("weights")));
+        run(id, StageName.EVALUATE, attempt -> score(attempt, Condition.CLEAN, 0.8));
+        run(id, StageName.ROBUSTNESS, attempt -> {
+            IntStream.of(1, 3, 5)
+                    .forEach(severity ->
+                            score(attempt, Condition.corrupted("overexposure", severity), 0.8 - 0.05 * severity));
+            score(attempt, Condition.inScene("day"), 0.9);
+            score(attempt, Condition.inScene("night"), 0.7);
+        });
+        Artifact onnx = store(ONNX);
+        run(
+                id,
+                StageName.EXPORT,
+                attempt -> outputs.saveExport(attempt, new Export(onnx.sha256(), onnx.bytes(), 2.5e-6, 0.8, 0.8, 2)));
+        run(id, StageName.REGISTER, attempt -> site.bean(ModelVersions.class).register(attempt, "detector"));
+        site.bean(Lifecycle.class).finish(id, Status.SUCCEEDED, null, null);
+    }
+
+    void fail(Attempt training, String error) {
+        training.fail(error);
+        site.bean(Lifecycle.class).finish(training.experimentId(), Status.FAILED, StageName.TRAIN, error);
+    }
+
+    private void run(String id, StageName stage, Consumer<Attempt> work) {
+        Attempt attempt = begin(id, stage);
+        attempt.succeed(() -> work.accept(attempt));
+    }
+
+    private Attempt begin(String id, StageName stage) {
+        return site.bean(Attempts.class)
+                .begin(id, stage, new Attempts.Worker("scripted", "no hardware", "test"))
+                .orElseThrow();
+    }
+
+    private void score(Attempt attempt, Condition condition, double map50) {
+        for (DataUse data : site.bean(Experiments.class)
+                .find(attempt.experimentId())
+                .orElseThrow()
+                .scoredData()) {
+            site.bean(Evaluations.class)
+                    .saveSlice(attempt, data, condition, Map.of("map", map50 / 2, "map50", map50), data.samples());
+        }
+    }
+
+    private Artifact store(String content) {
+        return site.bean(ArtifactStore.class).write(file -> Files.writeString(file, content));
+    }
+}
