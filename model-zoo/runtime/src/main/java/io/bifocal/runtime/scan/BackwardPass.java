@@ -15,6 +15,12 @@ import jdk.incubator.vector.FloatVector;
 
 /** Walks one tile's scans backwards, chunk by chunk, replaying each chunk from its saved states. dX is ∂loss/∂X. */
 final class BackwardPass {
+    private static final Loop<BackwardPass> REPLAY = new Loop<>(BackwardPass::replay);
+    private static final Loop<BackwardPass> UNWIND = new Loop<>(BackwardPass::unwind);
+    private static final Loop<BackwardPass> THROUGH_INPUTS = new Loop<>(BackwardPass::throughInputs);
+    private static final Loop<BackwardPass> THROUGH_SOFTPLUS = new Loop<>(BackwardPass::throughSoftplus);
+    private static final Loop<BackwardPass> THROUGH_PROJECTION = new Loop<>(BackwardPass::throughProjection);
+
     private final Tile tile;
     private final PackedWeights dWeights;
     private final float[] states;
@@ -70,13 +76,13 @@ final class BackwardPass {
         Arrays.fill(dStep, 0);
         Arrays.fill(dInput, 0);
         for (int state = 0; state < tile.size.states(); state++) {
-            replay(vector, state);
-            unwind(vector, state);
+            REPLAY.run(this, vector, state);
+            UNWIND.run(this, vector, state);
         }
-        throughInputs(vector);
-        throughSoftplus(vector);
+        THROUGH_INPUTS.run(this, vector);
+        THROUGH_SOFTPLUS.run(this, vector);
         for (int r = 0; r < tile.size.rank(); r++) {
-            throughProjection(vector, r);
+            THROUGH_PROJECTION.run(this, vector, r);
         }
     }
 

@@ -14,6 +14,9 @@ import jdk.incubator.vector.FloatVector;
 
 /** Runs one tile's scans, saving the states before each chunk. */
 final class ForwardPass {
+    private static final Loop<ForwardPass> ADD_SKIP = new Loop<>(ForwardPass::addSkip);
+    private static final Loop<ForwardPass> RECUR = new Loop<>(ForwardPass::recur);
+
     private final Tile tile;
     private final float[] states;
     private final float[] output;
@@ -33,9 +36,9 @@ final class ForwardPass {
                 tile.gatherSum(y, output);
                 for (int vector = 0; vector < tile.vectors; vector++) {
                     tile.computeSteps(vector);
-                    addSkip(vector);
+                    ADD_SKIP.run(this, vector);
                     for (int state = 0; state < tile.size.states(); state++) {
-                        recur(vector, state);
+                        RECUR.run(this, vector, state);
                     }
                 }
                 tile.scatter(output, y);

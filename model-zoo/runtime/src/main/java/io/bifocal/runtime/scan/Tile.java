@@ -15,12 +15,12 @@ import jdk.incubator.vector.FloatVector;
 /**
  * One thread's window on a scan: some channels of one image, a chunk of tokens at a time, copied into sequence order so
  * that the arithmetic stays in cache whatever the token order.
- *
- * <p>Each vector loop is a small method of its own, here and in the passes. If the JIT cannot inline all of a loop, it
- * boxes the vectors, at thirty times the cost.
  */
 final class Tile {
     static final int CHUNK = 32;
+
+    private static final Loop<Tile> PROJECT = new Loop<>(Tile::project);
+    private static final Loop<Tile> SOFTPLUS = new Loop<>(Tile::softplus);
 
     final ScanSize size;
     final PackedWeights weights;
@@ -132,9 +132,9 @@ final class Tile {
     /** Takes a vector in hand. */
     void computeSteps(int vector) {
         for (int t = 0; t < tokens; t += 4) {
-            project(firstVector + vector, t);
+            PROJECT.run(this, firstVector + vector, t);
         }
-        softplus(vector * LANES);
+        SOFTPLUS.run(this, vector);
     }
 
     /** Four tokens at once share each load of the weights. Tokens past the end are stale, and go unused. */
@@ -160,12 +160,12 @@ final class Tile {
     }
 
     /** softplus(z) = max(z, 0) + ln(1 + exp(−|z|)). */
-    private void softplus(int lane) {
+    private void softplus(int vector) {
         for (int t = 0; t < tokens; t++) {
             FloatVector z = load(rawStep, t * LANES);
             FloatVector delta = z.add(z.abs()).fma(all(0.5f), log1p(exp2(z.abs().mul(-LOG2_E))));
             delta.intoArray(step, t * LANES);
-            delta.mul(load(u, t * stride + lane)).intoArray(input, t * LANES);
+            delta.mul(load(u, t * stride + vector * LANES)).intoArray(input, t * LANES);
         }
     }
 
