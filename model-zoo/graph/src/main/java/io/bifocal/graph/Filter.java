@@ -23,8 +23,10 @@ public interface Filter {
     /** Averages pairs; an odd position at the end stands alone. */
     Filter HALVE = (i, _, weights) -> average(weights, 2 * i, Math.min(2 * i + 2, weights.length));
 
-    /** Repeats each position twice. */
-    Filter DOUBLE = (i, _, weights) -> weights[i / 2] = 1;
+    /** Repeats each position. */
+    static Filter repeat(int times) {
+        return (i, _, weights) -> weights[i / times] = 1;
+    }
 
     /** The mean of a centred window, counting zeros beyond the edges. */
     static Filter box(int window) {

@@ -62,7 +62,7 @@ class GraphTest {
         assertThat(matrix(Filter.BILINEAR, 2, 4)).containsExactly(1, 0, 0.75f, 0.25f, 0.25f, 0.75f, 0, 1);
         assertThat(matrix(Filter.AVERAGE, 3, 2)).containsExactly(0.5f, 0.5f, 0, 0, 0.5f, 0.5f);
         assertThat(matrix(Filter.HALVE, 3, 2)).containsExactly(0.5f, 0.5f, 0, 0, 0, 1);
-        assertThat(matrix(Filter.DOUBLE, 2, 3)).containsExactly(1, 0, 1, 0, 0, 1);
+        assertThat(matrix(Filter.repeat(2), 2, 3)).containsExactly(1, 0, 1, 0, 0, 1);
         assertThat(matrix(Filter.box(5), 2, 2)).containsExactly(0.2f, 0.2f, 0.2f, 0.2f);
     }
 

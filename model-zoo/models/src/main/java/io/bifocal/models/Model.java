@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,10 @@ public final class Model {
 
         Sensors sensors() {
             return family.sensors(config);
+        }
+
+        Optional<String> pretrainedAdvice() {
+            return family.pretrainedAdvice(config);
         }
 
         Prediction forward(int classes, Graph graph, Shape image) {
@@ -88,6 +93,11 @@ public final class Model {
 
     public Sensors sensors() {
         return configured.sensors();
+    }
+
+    /** What a run from scratch should say, if the model's recipe expects pretrained weights. */
+    public Optional<String> pretrainedAdvice() {
+        return configured.pretrainedAdvice();
     }
 
     /** The preset's default recipe. */

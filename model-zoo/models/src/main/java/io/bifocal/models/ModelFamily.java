@@ -6,6 +6,7 @@ import io.bifocal.graph.Tensor;
 import io.bifocal.models.layers.Sensors;
 import io.bifocal.models.layers.Streams;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * An architecture with its switches, loss and recipes. {@link java.util.ServiceLoader} finds each one.
@@ -25,6 +26,11 @@ public interface ModelFamily<C extends Record> {
 
     /** Which sensors the network reads. */
     Sensors sensors(C config);
+
+    /** What to tell someone who trains this configuration from scratch, if its recipe expects pretrained weights. */
+    default Optional<String> pretrainedAdvice(C config) {
+        return Optional.empty();
+    }
 
     /** Records the network. Images are [batch, height, width, 3], from 0 to 1. */
     Prediction forward(C config, int classes, Scope root, Streams<Tensor> images);

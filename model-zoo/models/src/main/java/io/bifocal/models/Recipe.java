@@ -8,12 +8,14 @@ import java.util.List;
 /**
  * How a model is trained: the {@code training} section of an experiment.
  *
+ * @param patience stop after this many epochs with no better validation score; 0 never stops early
  * @param imageSize the side of the square input, in pixels
  * @param accumulateTo batches add up to one update until they hold about this many images; 0 updates on every batch
  * @param freeze layers that keep their first weights, by path
  */
 public record Recipe(
         int epochs,
+        int patience,
         int imageSize,
         long seed,
         int batchSize,
@@ -30,6 +32,7 @@ public record Recipe(
 
     public Recipe {
         requireRange("epochs", epochs, 1, 10_000);
+        requireRange("patience", patience, 0, 10_000);
         requireRange("imageSize", imageSize, MIN_IMAGE_SIZE, MAX_IMAGE_SIZE);
         requireRange("batchSize", batchSize, 1, 1024);
         requireRange("accumulateTo", accumulateTo, 0, 65_536);

@@ -1,7 +1,11 @@
 package io.bifocal.runtime;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.bifocal.data.Batch;
 import io.bifocal.graph.Array;
+import io.bifocal.graph.Graph;
+import io.bifocal.graph.Plan;
 import io.bifocal.graph.Shape;
 import io.bifocal.graph.Source;
 import io.bifocal.models.Prediction;
@@ -9,6 +13,7 @@ import io.bifocal.models.layers.Sensor;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.random.RandomGenerator;
 
 /** The value of a graph's input for one run: float32 or bytes, as the input asks. */
 public record Feed(Shape shape, MemorySegment memory) {
@@ -24,6 +29,15 @@ public record Feed(Shape shape, MemorySegment memory) {
         feeds.put(Sensor.AUX.toString(), new Feed(image, MemorySegment.ofArray(batch.aux())));
         feeds.put(Prediction.TARGET, new Feed(Shape.of(batch.targetShape()), MemorySegment.ofArray(batch.target())));
         return feeds;
+    }
+
+    /** A value for each of a plan's {@link Graph#noise} inputs. */
+    public static Map<String, Feed> noise(Plan plan, int images, RandomGenerator random) {
+        return plan.sources(Source.Input.class).stream()
+                .filter(input -> input.name().startsWith(Graph.NOISE))
+                .collect(toMap(
+                        Source.Input::name,
+                        input -> of(Array.generate(input.shape().with(0, images), _ -> random.nextFloat()))));
     }
 
     /** The feed for an input, checked against its shape. */

@@ -61,7 +61,8 @@ public final class Layers {
 
     /** The channel attention of both papers before any gate: Linear to a sixteenth, ReLU, and Linear back. */
     public static Tensor squeezeExcite(Scope scope, Tensor pooled, Linear linear) {
-        Tensor hidden = linear.apply(scope.at("fc1"), pooled, Math.max(pooled.channels() / 16, 1));
+        // In a narrow model, fewer than four units are too often all dead from the start.
+        Tensor hidden = linear.apply(scope.at("fc1"), pooled, Math.max(pooled.channels() / 16, 4));
         return linear.apply(scope.at("fc2"), hidden.relu(), pooled.channels());
     }
 

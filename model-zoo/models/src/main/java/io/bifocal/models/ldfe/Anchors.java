@@ -14,20 +14,16 @@ import java.util.List;
  * @param strides [anchors, 1]: pixels per cell
  */
 record Anchors(Tensor centres, Tensor strides) {
-    static int stride(int level) {
-        return 8 << level;
-    }
-
-    static Anchors of(List<Tensor> levels) {
+    static Anchors of(List<Level> levels) {
         record Cell(int column, int row, int stride) {}
         var cells = new ArrayList<Cell>();
-        for (int level = 0; level < levels.size(); level++) {
-            int width = levels.get(level).width();
-            for (int i = 0; i < levels.get(level).height() * width; i++) {
-                cells.add(new Cell(i % width, i / width, stride(level)));
+        for (Level level : levels) {
+            int width = level.map().width();
+            for (int i = 0; i < level.map().height() * width; i++) {
+                cells.add(new Cell(i % width, i / width, level.stride()));
             }
         }
-        Graph graph = levels.getFirst().graph();
+        Graph graph = levels.getFirst().map().graph();
         return new Anchors(
                 graph.constant(Array.generate(
                         Shape.of(cells.size(), 4),

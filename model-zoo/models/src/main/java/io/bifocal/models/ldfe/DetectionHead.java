@@ -22,14 +22,15 @@ import java.util.Map;
 record DetectionHead(Anchors anchors, Tensor bins, Tensor logits) implements Prediction {
     private static final int BINS = 16;
 
-    static DetectionHead of(Scope scope, List<Tensor> levels, int classes) {
-        int classWidth = Math.max(levels.getFirst().channels(), Math.min(classes, 100));
+    static DetectionHead of(Scope scope, List<Level> levels, int classes) {
+        int classWidth = Math.max(levels.getFirst().map().channels(), Math.min(classes, 100));
         var sides = new ArrayList<Tensor>();
         var logits = new ArrayList<Tensor>();
         for (int level = 0; level < levels.size(); level++) {
-            Tensor x = levels.get(level);
+            Tensor x = levels.get(level).map();
             // The first guess is five objects in an image of 640 pixels.
-            double prior = Math.log(5 / (classes * Math.pow(640.0 / Anchors.stride(level), 2)));
+            double prior =
+                    Math.log(5 / (classes * Math.pow(640.0 / levels.get(level).stride(), 2)));
             sides.add(branch(scope.at("cv2", level), x, 4 * BINS, 4 * BINS, 1));
             logits.add(branch(scope.at("cv3", level), x, classWidth, classes, prior));
         }

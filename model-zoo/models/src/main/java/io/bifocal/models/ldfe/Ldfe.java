@@ -3,7 +3,6 @@ package io.bifocal.models.ldfe;
 import io.bifocal.data.Augmentation;
 import io.bifocal.data.Task;
 import io.bifocal.data.Tasks;
-import io.bifocal.graph.Filter;
 import io.bifocal.graph.Scope;
 import io.bifocal.graph.Tensor;
 import io.bifocal.models.ModelFamily;
@@ -28,6 +27,7 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
 
     private static final Recipe PAPER = new Recipe(
             /* epochs= */ 250,
+            /* patience= */ 0,
             /* imageSize= */ 640,
             /* seed= */ 1,
             /* batchSize= */ 8,
@@ -42,6 +42,7 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
 
     private static final Recipe SHORT = new Recipe(
             /* epochs= */ 60,
+            /* patience= */ 0,
             /* imageSize= */ 320,
             /* seed= */ 1,
             /* batchSize= */ 8,
@@ -81,27 +82,22 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
     public Prediction forward(LdfeConfig config, int classes, Scope root, Streams<Tensor> images) {
         Stages backbone = Stages.of(config);
         Streams<Tensor> features = images;
-        var taps = new ArrayList<Tensor>();
+        var stages = new ArrayList<Level>();
         for (int stage : List.of(1, 2, 3, 4, 5)) {
             features = features.map((sensor, x) -> backbone.apply(root.at(sensor), stage, x));
             if (features.paired() && config.stages().contains(stage)) {
                 features = LaplacianBlock.apply(config, root.at("fusion", stage), features);
             }
             // The paper sums the streams, but its baseline with no LDFE block averages them.
-            taps.add(features.reduce(
-                    (rgb, aux) -> config.stages().isEmpty() ? rgb.add(aux).div(2) : rgb.add(aux)));
+            Tensor merged = features.reduce(
+                    (rgb, aux) -> config.stages().isEmpty() ? rgb.add(aux).div(2) : rgb.add(aux));
+            stages.add(new Level(merged, 1 << stage));
         }
-        boolean pooled = config.taps() == Taps.POOLED;
-        List<Tensor> levels = Neck.of(config)
-                .apply(
-                        root.at("neck"),
-                        pooled ? halve(taps.get(1)) : taps.get(2),
-                        pooled ? halve(taps.get(2)) : taps.get(3),
-                        taps.get(4));
-        return DetectionHead.of(root.at("head"), levels, classes);
-    }
-
-    private static Tensor halve(Tensor x) {
-        return Filter.HALVE.apply(x, Math.ceilDiv(x.height(), 2), Math.ceilDiv(x.width(), 2));
+        List<Level> taps = switch (config.taps()) {
+            case POOLED -> List.of(stages.get(1).pooled(), stages.get(2).pooled(), stages.get(4));
+            case UNPOOLED -> List.of(stages.get(1), stages.get(2), stages.get(4));
+            case STOCK -> stages.subList(2, 5);
+        };
+        return DetectionHead.of(root.at("head"), Neck.of(config).apply(root.at("neck"), taps), classes);
     }
 }

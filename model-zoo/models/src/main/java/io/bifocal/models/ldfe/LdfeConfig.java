@@ -15,6 +15,7 @@ import java.util.List;
  * @param globalDenoise whether each sensor's smooth part is gated by the other's
  * @param localDenoise whether details are L1-normalised
  * @param l1Axis what that norm runs over
+ * @param l1Scale whether it divides by the sum of the magnitudes or by their mean
  */
 public record LdfeConfig(
         Backbone backbone,
@@ -28,6 +29,7 @@ public record LdfeConfig(
         boolean globalDenoise,
         boolean localDenoise,
         L1Axis l1Axis,
+        L1Scale l1Scale,
         Mixer mixer) {
     public enum Backbone {
         V8,
@@ -48,6 +50,8 @@ public record LdfeConfig(
     public enum Taps {
         /** Stages 2, 3 and 5, as in the paper, with the first two halved to strides 8 and 16. */
         POOLED,
+        /** The same stages as they are, so that the head works at strides 4, 8 and 32. */
+        UNPOOLED,
         /** Stages 3, 4 and 5, as in YOLOv8. */
         STOCK
     }
@@ -65,6 +69,11 @@ public record LdfeConfig(
     public enum L1Axis {
         WIDTH,
         CHANNEL
+    }
+
+    public enum L1Scale {
+        SUM,
+        MEAN
     }
 
     public enum Mixer {
@@ -91,6 +100,7 @@ public record LdfeConfig(
                 true,
                 true,
                 L1Axis.WIDTH,
+                L1Scale.SUM,
                 Mixer.SCAN);
     }
 }

@@ -37,7 +37,11 @@ final class LocalEnhancement {
             case WIDTH -> 2;
             case CHANNEL -> 3;
         };
-        return l.div(l.abs().sum(axis).add(1e-8));
+        Tensor norm = switch (config.l1Scale()) {
+            case SUM -> l.abs().sum(axis);
+            case MEAN -> l.abs().mean(axis);
+        };
+        return l.div(norm.add(1e-8));
     }
 
     /** σ(a − b)·a + σ(b − a)·b, which is b + (a − b)·σ(a − b). */

@@ -1,12 +1,11 @@
 package io.bifocal.models.ldfe;
 
-import io.bifocal.graph.Filter;
 import io.bifocal.graph.Scope;
 import io.bifocal.graph.Tensor;
 import io.bifocal.models.ldfe.LdfeConfig.Backbone;
 import java.util.List;
 
-/** YOLOv8's path aggregation neck, with layers numbered as in its checkpoints. Widths are for strides 8, 16 and 32. */
+/** YOLOv8's path aggregation neck, with layers numbered as in its checkpoints. */
 record Neck(Yolo.Csp block, int depth, int fine, int middle, int coarse) {
     static Neck of(LdfeConfig config) {
         var block = config.backbone() == Backbone.V5 ? Yolo.Csp.C3 : Yolo.Csp.C2F;
@@ -17,16 +16,21 @@ record Neck(Yolo.Csp block, int depth, int fine, int middle, int coarse) {
         };
     }
 
-    /** Takes and gives maps at strides 8, 16 and 32. */
-    List<Tensor> apply(Scope scope, Tensor t3, Tensor t4, Tensor t5) {
-        Tensor n = merge(scope.at(12), Filter.DOUBLE.apply(t5, t4.height(), t4.width()), t4, middle);
-        Tensor o3 = merge(scope.at(15), Filter.DOUBLE.apply(n, t3.height(), t3.width()), t3, fine);
-        Tensor o4 = merge(scope.at(18), Yolo.halve(scope.at(16), o3, fine), n, middle);
-        Tensor o5 = merge(scope.at(21), Yolo.halve(scope.at(19), o4, middle), t5, coarse);
+    /** Takes and gives three levels, finest first. */
+    List<Level> apply(Scope scope, List<Level> taps) {
+        Level n = merge(scope.at(12), taps.get(2), taps.get(1), middle);
+        Level o3 = merge(scope.at(15), n, taps.get(0), fine);
+        Level o4 = merge(scope.at(18), halve(scope.at(16), o3), n, middle);
+        Level o5 = merge(scope.at(21), halve(scope.at(19), o4), taps.get(2), coarse);
         return List.of(o3, o4, o5);
     }
 
-    private Tensor merge(Scope scope, Tensor resized, Tensor lateral, int channels) {
-        return block.apply(scope, Tensor.concat(resized, lateral), channels, depth, false);
+    private Level merge(Scope scope, Level arriving, Level lateral, int channels) {
+        Tensor joined = Tensor.concat(arriving.resizedTo(lateral), lateral.map());
+        return new Level(block.apply(scope, joined, channels, depth, false), lateral.stride());
+    }
+
+    private static Level halve(Scope scope, Level level) {
+        return new Level(Yolo.halve(scope, level.map(), level.map().channels()), 2 * level.stride());
     }
 }

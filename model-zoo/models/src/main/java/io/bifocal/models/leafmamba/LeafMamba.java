@@ -20,13 +20,16 @@ import io.bifocal.models.layers.Sensors;
 import io.bifocal.models.layers.Streams;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Two VMamba encoders that meet in a fusion module after each stage, and a decoder over the fused maps. */
 public final class LeafMamba implements ModelFamily<LeafMambaConfig> {
+    private static final int VMAMBA_TINY_WIDTH = 96;
     private static final Augmentation FLIP_AND_TURN = new Augmentation(0.5, true, 0, 0, 0, 0, 0, 0, 0);
 
     private static final Recipe PAPER = new Recipe(
             /* epochs= */ 200,
+            /* patience= */ 0,
             /* imageSize= */ 256,
             /* seed= */ 1,
             /* batchSize= */ 8,
@@ -41,6 +44,7 @@ public final class LeafMamba implements ModelFamily<LeafMambaConfig> {
 
     private static final Recipe SHORT = new Recipe(
             /* epochs= */ 60,
+            /* patience= */ 0,
             /* imageSize= */ 128,
             /* seed= */ 1,
             /* batchSize= */ 4,
@@ -66,13 +70,21 @@ public final class LeafMamba implements ModelFamily<LeafMambaConfig> {
     @Override
     public List<Preset<LeafMambaConfig>> presets() {
         return List.of(
-                new Preset<>("paper", LeafMambaConfig.sized(96, List.of(2, 2, 8, 2), 0.2), PAPER),
+                new Preset<>("paper", LeafMambaConfig.sized(VMAMBA_TINY_WIDTH, List.of(2, 2, 8, 2), 0.2), PAPER),
                 new Preset<>("nano", LeafMambaConfig.sized(16, List.of(2, 2, 2, 2), 0), SHORT));
     }
 
     @Override
     public Sensors sensors(LeafMambaConfig config) {
         return config.sensors();
+    }
+
+    @Override
+    public Optional<String> pretrainedAdvice(LeafMambaConfig config) {
+        return Optional.of("""
+                This run starts from random weights, but LEAF-Mamba's recipe expects encoders pretrained on ImageNet, \
+                so expect scores well below the paper's. The VMamba authors publish \
+                vssm1_tiny_0230s_ckpt_epoch_264.pth at github.com/MzeroMiko/VMamba.""").filter(_ -> config.width() == VMAMBA_TINY_WIDTH);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.bifocal.models.leafmamba;
 
 import static io.bifocal.models.layers.Layers.dropPath;
 import static io.bifocal.models.layers.Layers.layerNorm;
+import static io.bifocal.models.layers.Layers.residual;
 
 import io.bifocal.graph.Scope;
 import io.bifocal.graph.Tensor;
@@ -31,8 +32,8 @@ public final class VMamba {
     }
 
     public static Tensor block(Scope scope, Tensor x, List<TokenOrder> orders, double dropPath) {
-        Tensor mixed = x.add(dropPath(scope, mix(select(scope, x), orders), dropPath));
-        return mixed.add(dropPath(scope, mlp(scope, mixed), dropPath));
+        Tensor mixed = residual(scope.at("op"), x, dropPath(scope, mix(select(scope, x), orders), dropPath));
+        return residual(scope.at("mlp"), mixed, dropPath(scope, mlp(scope, mixed), dropPath));
     }
 
     /** The first half of a mixer: all that comes before the scan. */

@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs Java tasks on libtorch's own OpenMP threads. Those spin for a while after each operator, so a second pool would
@@ -57,7 +58,7 @@ final class OpenMp implements Team {
     @Override
     public void run(int count, IntConsumer task) {
         var next = new AtomicInteger();
-        var failure = new AtomicReference<Throwable>();
+        var failure = new AtomicReference<@Nullable Throwable>();
         long job = Thread.currentThread().threadId();
         jobs.put(job, () -> {
             try {

@@ -1,11 +1,16 @@
 package io.bifocal.runtime.training;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bifocal.data.BadInputException;
 import io.bifocal.graph.Array;
 import io.bifocal.runtime.Safetensors;
 import io.bifocal.runtime.Weights;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that training needs in order to go on, in host memory.
@@ -13,17 +18,18 @@ import java.util.Map;
  * @param step how many updates are done
  * @param arrays the parameters by name, and the optimiser's state and the averages under prefixed names
  */
-public record Checkpoint(int step, Map<String, Array> arrays) {
+public record Checkpoint(
+        int step, Map<String, Array> arrays, @Nullable BestEpoch best) {
     private static final String FORMAT = "bifocal.checkpoint";
-    private static final String STEP = "step";
+    private static final String BEST = "best/";
 
     /** A start from these weights. Parameters that they lack are initialised from the seed. */
     public static Checkpoint startingFrom(Weights weights) {
-        return new Checkpoint(0, weights.arrays());
+        return new Checkpoint(0, weights.arrays(), null);
     }
 
     public static Checkpoint fromScratch() {
-        return new Checkpoint(0, Map.of());
+        return new Checkpoint(0, Map.of(), null);
     }
 
     public static Checkpoint read(Path file) {
@@ -31,10 +37,30 @@ public record Checkpoint(int step, Map<String, Array> arrays) {
         if (!"1".equals(contents.metadata().get(FORMAT))) {
             throw new BadInputException(file + " is not a checkpoint that this version of Bifocal can read.");
         }
-        return new Checkpoint(Integer.parseInt(contents.metadata().getOrDefault(STEP, "")), contents.arrays());
+        UnaryOperator<String> text = key -> requireNonNull(contents.metadata().get(key), key);
+        var current = new HashMap<String, Array>();
+        var best = new HashMap<String, Array>();
+        contents.arrays()
+                .forEach((name, array) -> (name.startsWith(BEST) ? best : current).put(name.replace(BEST, ""), array));
+        return new Checkpoint(
+                Integer.parseInt(text.apply("step")),
+                current,
+                best.isEmpty()
+                        ? null
+                        : new BestEpoch(
+                                Integer.parseInt(text.apply("bestEpoch")),
+                                Double.parseDouble(text.apply("bestFitness")),
+                                new Weights(best)));
     }
 
     public void write(Path file) {
-        new Safetensors(arrays, Map.of(FORMAT, "1", STEP, Integer.toString(step))).write(file);
+        var all = new HashMap<>(arrays);
+        var metadata = new HashMap<>(Map.of(FORMAT, "1", "step", Integer.toString(step)));
+        if (best != null) {
+            best.weights().arrays().forEach((name, array) -> all.put(BEST + name, array));
+            metadata.put("bestEpoch", Integer.toString(best.epoch()));
+            metadata.put("bestFitness", Double.toString(best.fitness()));
+        }
+        new Safetensors(all, metadata).write(file);
     }
 }

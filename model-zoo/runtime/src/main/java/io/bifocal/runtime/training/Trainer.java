@@ -10,7 +10,6 @@ import io.bifocal.data.TrainingView;
 import io.bifocal.graph.Array;
 import io.bifocal.graph.Graph;
 import io.bifocal.graph.Plan;
-import io.bifocal.graph.Source;
 import io.bifocal.graph.Source.Parameter;
 import io.bifocal.models.Model;
 import io.bifocal.models.Prediction;
@@ -26,22 +25,35 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Trains a model one update at a time. The caller owns the loop, and so decides when to report, save or stop. */
 public final class Trainer implements AutoCloseable {
     private final Recipe recipe;
     private final Timetable timetable;
     private final List<Parameter> parameters;
-    private final List<Source.Input> noises;
+    private final Plan plan;
     private final Prefetcher batches;
     private final DeviceMemory memory;
     private final TorchProgram program;
     private final TorchOptimizer optimizer;
     private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final @Nullable Validation validation;
     private int step;
 
+    /** With no validation: the last weights are the result. */
     public Trainer(Model model, Recipe recipe, Samples samples, Device device, Checkpoint start) {
+        this(model, recipe, samples, null, device, start);
+    }
+
+    /** Scores the model on {@code validation} after each epoch, and keeps the best epoch's weights. */
+    public Trainer(
+            Model model,
+            Recipe recipe,
+            Samples samples,
+            @Nullable Samples validation,
+            Device device,
+            Checkpoint start) {
         if (samples.size() == 0) {
             throw new BadInputException("There are no samples to train on.");
         }
@@ -49,14 +61,12 @@ public final class Trainer implements AutoCloseable {
         this.recipe = recipe;
         timetable = new Timetable(recipe, samples.size());
         step = start.step();
+        this.validation = validation == null ? null : new Validation(model, recipe, validation, device, start.best());
         var graph = Graph.forTraining(recipe.freeze());
-        Plan plan = Plan.differentiating(
+        plan = Plan.differentiating(
                 Prediction.LOSS,
                 model.forward(graph, recipe.imageSize(), recipe.imageSize()).losses());
         parameters = graph.parameters();
-        noises = plan.sources(Source.Input.class).stream()
-                .filter(input -> input.name().startsWith(Graph.NOISE))
-                .toList();
         try {
             var view = new TrainingView(
                     samples, recipe.imageSize(), recipe.augmentation(), recipe.epochs(), recipe.seed());
@@ -64,7 +74,7 @@ public final class Trainer implements AutoCloseable {
             closers.push(batches::close);
             memory = new DeviceMemory(device);
             closers.push(memory::close);
-            (step == 0 ? firstState(start, plan) : start.arrays()).forEach(memory::put);
+            (step == 0 ? firstState(start) : start.arrays()).forEach(memory::put);
             program = new TorchProgram(plan, memory);
             closers.push(program::close);
             optimizer =
@@ -81,12 +91,13 @@ public final class Trainer implements AutoCloseable {
         return step;
     }
 
+    /** How many there will be, unless the run stops early. */
     public int steps() {
         return timetable.steps();
     }
 
     public boolean finished() {
-        return step == steps();
+        return step == steps() || (validation != null && validation.exhausted((int) timetable.epochsAfter(step)));
     }
 
     /** Makes one update, from one batch or several. */
@@ -96,8 +107,9 @@ public final class Trainer implements AutoCloseable {
         for (int index = timetable.firstBatch(step); index < timetable.firstBatch(step + 1); index++) {
             Batch batch = batches.take();
             double share = (double) batch.size() / images;
-            program.forward(feeds(batch, timetable.noise(index)))
-                    .forEach((name, loss) -> losses.merge(name, share * loss.values()[0], Double::sum));
+            Map<String, Feed> feeds = Feed.of(batch);
+            feeds.putAll(Feed.noise(plan, batch.size(), timetable.noise(index)));
+            program.forward(feeds).forEach((name, loss) -> losses.merge(name, share * loss.values()[0], Double::sum));
             program.backward(recipe.optimizer().sumImages() ? batch.size() : share);
         }
         TorchOptimizer.Update update = timetable.update(step);
@@ -107,16 +119,34 @@ public final class Trainer implements AutoCloseable {
         if (!Double.isFinite(loss + gradientNorm)) {
             throw new DivergedException(step, loss, gradientNorm);
         }
-        return new StepReport(step, timetable.epochsAfter(step), update.rate(), losses);
+        double epochs = timetable.epochsAfter(step);
+        boolean endsEpoch = (int) epochs > (int) timetable.epochsAfter(step - 1);
+        return new StepReport(
+                step,
+                epochs,
+                update.rate(),
+                losses,
+                validation != null && endsEpoch ? validation.score(latestWeights(), (int) epochs) : Map.of());
     }
 
     /** A copy that another thread may write while training goes on. */
     public Checkpoint checkpoint() {
-        return new Checkpoint(step, memory.fetchAll());
+        return new Checkpoint(step, memory.fetchAll(), best());
     }
 
-    /** The model so far: the moving average, if the recipe keeps one. */
+    /** The best epoch so far, if there is validation. */
+    public @Nullable BestEpoch best() {
+        return validation == null ? null : validation.best();
+    }
+
+    /** The model so far: the best epoch's if there is one, otherwise the latest. */
     public Weights weights() {
+        BestEpoch best = best();
+        return best == null ? latestWeights() : best.weights();
+    }
+
+    /** The moving average, if the recipe keeps one. */
+    private Weights latestWeights() {
         String prefix = averages() ? AVERAGE : "";
         return new Weights(parameters.stream()
                 .map(Parameter::name)
@@ -134,7 +164,7 @@ public final class Trainer implements AutoCloseable {
         return recipe.ema().decay() > 0;
     }
 
-    private Map<String, Array> firstState(Checkpoint start, Plan plan) {
+    private Map<String, Array> firstState(Checkpoint start) {
         var given = new Weights(start.arrays());
         Map<String, Array> values = parameters.parallelStream()
                 .collect(toMap(
@@ -149,15 +179,5 @@ public final class Trainer implements AutoCloseable {
             TorchOptimizer.moments(recipe.optimizer()).forEach(moment -> state.put(moment + parameter.name(), zeros));
         }
         return state;
-    }
-
-    private Map<String, Feed> feeds(Batch batch, RandomGenerator random) {
-        Map<String, Feed> feeds = Feed.of(batch);
-        for (Source.Input noise : noises) {
-            feeds.put(
-                    noise.name(),
-                    Feed.of(Array.generate(noise.shape().with(0, batch.size()), _ -> random.nextFloat())));
-        }
-        return feeds;
     }
 }

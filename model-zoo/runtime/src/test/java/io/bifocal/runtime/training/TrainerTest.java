@@ -4,20 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.Samples;
 import io.bifocal.data.scene.SceneGenerator;
 import io.bifocal.models.Model;
 import io.bifocal.models.Recipe;
 import io.bifocal.models.Settings;
 import io.bifocal.runtime.Device;
+import io.bifocal.runtime.Evaluation;
 import io.bifocal.runtime.Weights;
+import io.bifocal.runtime.torch.TorchPredictor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,6 +83,33 @@ class TrainerTest {
             List<StepReport> reports = finish(trainer);
 
             assertThat(meanLoss(reports.reversed())).isLessThan(0.85 * meanLoss(reports));
+        }
+    }
+
+    @Test
+    void validationKeepsTheBestEpochAndStopsEarlyEvenAcrossAResume() {
+        var scenes = new SceneGenerator(SEGMENTER.task(), 64, 1);
+        Samples held = scenes.samples("validate", 4);
+        Recipe restless = Settings.override(
+                SEGMENTER.recipe(), Map.of("imageSize", 64, "epochs", 50, "patience", 2, "learningRate", 0.05), "");
+        Function<Checkpoint, Trainer> start =
+                from -> new Trainer(SEGMENTER, restless, scenes.samples("train", 8), held, Device.CPU, from);
+        var scores = new ArrayList<Double>();
+        try (var trainer = start.apply(Checkpoint.fromScratch())) {
+            while (!trainer.finished()) {
+                trainer.checkpoint().write(folder.resolve("before the last epoch"));
+                scores.add(trainer.advance().validation().get("s"));
+            }
+        }
+        double best = Collections.max(scores);
+        assertThat(scores).hasSize(scores.indexOf(best) + 3).hasSizeLessThan(50);
+
+        try (var resumed = start.apply(Checkpoint.read(folder.resolve("before the last epoch")))) {
+            assertThat(finish(resumed)).hasSize(1);
+            try (var kept = new TorchPredictor(SEGMENTER, resumed.weights(), 64, Device.CPU)) {
+                assertThat(SEGMENTER.task().summarise(Evaluation.run(kept, SEGMENTER.task(), held, _ -> {})))
+                        .containsEntry("s", best);
+            }
         }
     }
 
