@@ -30,7 +30,7 @@ final class Validation {
         try (var predictor = new TorchPredictor(model, weights, recipe.imageSize(), device)) {
             Map<String, Double> metrics =
                     model.task().summarise(Evaluation.run(predictor, model.task(), samples, _ -> {}));
-            double fitness = metrics.getOrDefault(model.task().headline(), 0.0);
+            double fitness = model.task().fitness(metrics);
             // A detector scores zero for its first epochs. The latest of those is the best, and costs no patience.
             if (best == null || fitness > best.fitness() || best.fitness() == 0) {
                 best = new BestEpoch(epoch, fitness, weights);
