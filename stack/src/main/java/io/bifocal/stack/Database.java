@@ -3,10 +3,12 @@ package io.bifocal.stack;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Set;
 
 /** One Postgres database and how to sign in to it. */
 public record Database(String host, int port, String name, String user, String password) {
-    private static final String ALREADY_EXISTS = "42P04";
+    /** The second code is what the loser of a race to create it gets. */
+    private static final Set<String> ALREADY_EXISTS = Set.of("42P04", "23505");
 
     /** The database that every server has, from which others are made. */
     public static Database maintenance(String host, int port, String password) {
@@ -27,7 +29,7 @@ public record Database(String host, int port, String name, String user, String p
                 var statement = connection.createStatement()) {
             statement.execute("CREATE DATABASE " + statement.enquoteIdentifier(other, true));
         } catch (SQLException e) {
-            if (!ALREADY_EXISTS.equals(e.getSQLState())) {
+            if (!ALREADY_EXISTS.contains(String.valueOf(e.getSQLState()))) {
                 throw new StackException("Could not create the database " + other + ": " + e.getMessage(), e);
             }
         }

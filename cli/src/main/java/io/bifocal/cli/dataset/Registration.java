@@ -69,7 +69,7 @@ public record Registration(Api api, Progress progress) {
             for (Path file : paths.filter(Files::isRegularFile).sorted().toList()) {
                 String name = folder.relativize(file).toString();
                 if (!("/" + name).contains("/.")) {
-                    zip.putNextEntry(new ZipEntry(name));
+                    zip.putNextEntry(new ZipEntry("dataset/" + name));
                     Files.copy(file, zip);
                 }
             }
