@@ -93,7 +93,7 @@ final class BackwardPass {
         FloatVector rate = tile.decayRate(vector, state).mul(LOG2_E);
         FloatVector h = load(states, (vector * tile.size.states() + state) * LANES);
         for (int t = 0; t < tile.tokens; t++) {
-            FloatVector a = exp2(load(tile.step, t * LANES).mul(rate));
+            FloatVector a = exp2(load(tile.step, t * LANES), rate);
             a.intoArray(decay, t * LANES);
             a.mul(h).intoArray(kept, t * LANES);
             h = a.fma(h, load(tile.input, t * LANES).mul(tile.selection[t * next + b]));
@@ -142,9 +142,7 @@ final class BackwardPass {
     private void throughSoftplus(int vector) {
         FloatVector dBias = all(0);
         for (int at = 0; at < tile.tokens * LANES; at += LANES) {
-            FloatVector dz = exp2(load(tile.rawStep, at)
-                            .sub(load(tile.step, at))
-                            .mul(LOG2_E))
+            FloatVector dz = exp2(load(tile.rawStep, at).sub(load(tile.step, at)), all(LOG2_E))
                     .mul(load(dStep, at));
             dz.intoArray(dStep, at);
             dBias = dBias.add(dz);

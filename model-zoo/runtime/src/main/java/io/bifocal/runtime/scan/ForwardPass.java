@@ -62,7 +62,7 @@ final class ForwardPass {
         FloatVector h = load(states, stateAt);
         for (int t = 0; t < tile.tokens; t++) {
             FloatVector added = load(tile.input, t * LANES).mul(tile.selection[t * next + b]);
-            h = exp2(load(tile.step, t * LANES).mul(rate)).fma(h, added);
+            h = exp2(load(tile.step, t * LANES), rate).fma(h, added);
             addProduct(output, t * tile.stride + vector * LANES, h, all(tile.selection[t * next + c]));
         }
         h.intoArray(states, stateAt);

@@ -3,6 +3,7 @@ package io.bifocal.runtime.scan;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -17,8 +18,8 @@ final class Lanes {
     /** Adding 1.5·2²³ rounds to a whole number, which then stands in the low bits. */
     private static final float ROUNDER = 12_582_912f;
 
-    /** Smaller powers are as good as zero, and their products would be slow subnormals. */
-    private static final float LEAST_POWER = -60;
+    /** Powers under 2⁻⁶⁰ are as good as zero, and their products would be slow subnormals. */
+    private static final int LEAST_ROUNDED = Float.floatToRawIntBits(ROUNDER - 60);
 
     private Lanes() {}
 
@@ -35,19 +36,19 @@ final class Lanes {
         a.fma(b, load(array, at)).intoArray(array, at);
     }
 
-    /** 2^x for x ≤ 0, within 3e-7. It is exact at 0, so that a slow decay does not drift over a long sequence. */
-    static FloatVector exp2(FloatVector power) {
-        FloatVector x = power.blend(LEAST_POWER, power.lt(LEAST_POWER));
-        FloatVector rounded = x.add(ROUNDER);
-        FloatVector f = x.sub(rounded.sub(ROUNDER));
+    /**
+     * 2^(a·b) for a·b ≤ 0, within 3e-7. It is exact at 0, so that a slow decay does not drift over a long sequence. Its
+     * latency sets the scan's speed, so the polynomial is evaluated in pairs of terms, beside the exponent.
+     */
+    static FloatVector exp2(FloatVector a, FloatVector b) {
+        FloatVector rounded = a.fma(b, all(ROUNDER));
+        FloatVector f = a.fma(b, all(ROUNDER).sub(rounded));
+        FloatVector square = f.mul(f);
         FloatVector fraction = f.fma(all(0.0013218672f), all(0.009671698f))
-                .fma(f, all(0.05550893f))
-                .fma(f, all(0.24022238f))
-                .fma(f, all(0.6931469f))
-                .fma(f, all(1));
-        return fraction.reinterpretAsInts()
-                .add(rounded.reinterpretAsInts().lanewise(LSHL, 23))
-                .reinterpretAsFloats();
+                .fma(square, f.fma(all(0.05550893f), all(0.24022238f)))
+                .fma(square, f.fma(all(0.6931469f), all(1)));
+        IntVector exponent = rounded.reinterpretAsInts().max(LEAST_ROUNDED).lanewise(LSHL, 23);
+        return fraction.reinterpretAsInts().add(exponent).reinterpretAsFloats();
     }
 
     /** ln(1 + x) for 0 ≤ x ≤ 1, by the series of 2·atanh(x / (2 + x)). */

@@ -17,7 +17,7 @@ import jdk.incubator.vector.FloatVector;
  * that the arithmetic stays in cache whatever the token order.
  */
 final class Tile {
-    static final int CHUNK = 32;
+    static final int CHUNK = 64;
 
     private static final Loop<Tile> PROJECT = new Loop<>(Tile::project);
     private static final Loop<Tile> SOFTPLUS = new Loop<>(Tile::softplus);
@@ -163,7 +163,7 @@ final class Tile {
     private void softplus(int vector) {
         for (int t = 0; t < tokens; t++) {
             FloatVector z = load(rawStep, t * LANES);
-            FloatVector delta = z.add(z.abs()).fma(all(0.5f), log1p(exp2(z.abs().mul(-LOG2_E))));
+            FloatVector delta = z.add(z.abs()).fma(all(0.5f), log1p(exp2(z.abs(), all(-LOG2_E))));
             delta.intoArray(step, t * LANES);
             delta.mul(load(u, t * stride + vector * LANES)).intoArray(input, t * LANES);
         }
