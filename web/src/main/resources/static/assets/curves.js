@@ -42,12 +42,19 @@ function createChart(name) {
   return chart;
 }
 
-let drawnStep;
+// New points leave a chart that has been zoomed in as it is.
+function plot(chart, data) {
+  const { data: [steps], scales: { x } } = chart;
+  const zoomed = steps.length > 1 && (x.min > steps[0] || x.max < steps.at(-1));
+  chart.setData(data, !zoomed);
+}
+
+let drawnState;
 let loading = false;
 
 async function update() {
-  const step = document.getElementById("progress").dataset.step;
-  if (loading || step === drawnStep) return;
+  const state = document.getElementById("progress").dataset.state;
+  if (loading || state === drawnState) return;
   loading = true;
   try {
     const response = await fetch(host.dataset.url, { redirect: "error" });
@@ -57,9 +64,9 @@ async function update() {
     const names = Object.keys(items[0]?.values ?? {}).sort((a, b) => rank(a) - rank(b));
     for (const name of names) {
       if (!charts.has(name)) charts.set(name, createChart(name));
-      charts.get(name).setData([items.map(({ step }) => step), items.map(({ values }) => values[name])]);
+      plot(charts.get(name), [items.map(({ step }) => step), items.map(({ values }) => values[name])]);
     }
-    drawnStep = step;
+    drawnState = state;
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // A TypeError is a lost connection: the next tick tries again.
   } finally {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** The system's Chromium, headless and kept off the network. */
 final class Chromium implements AutoCloseable {
-    private static final int PATIENCE_MILLIS = 60_000;
+    private static final int PATIENCE_MILLIS = 30_000;
 
     private final Playwright playwright =
             Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));

@@ -71,6 +71,10 @@ class ConsoleTest {
         look(page, "dataset");
 
         press(AriaRole.LINK, "New experiment");
+        page.getByLabel("Family").selectOption("leaf-mamba");
+        shows("There is no saliency dataset yet");
+        page.getByLabel("Family").selectOption("ldfe");
+        shows("street/train");
         page.getByLabel("Preset").selectOption("nano");
         shows("ldfe nano");
         look(page, "new");
@@ -110,14 +114,14 @@ class ConsoleTest {
         page.navigate("/experiments/new?dataset=yard");
         signIn();
         page.getByLabel("Experiment name").fill(MARKUP);
-        page.getByLabel("yard/val 2").check();
+        page.getByLabel("yard/val 2 pairs").check();
         page.getByLabel("Epochs").fill("many");
         press(AriaRole.BUTTON, "Queue experiment");
 
         assertThat(page.getByLabel("Epochs")).hasAccessibleDescription(Pattern.compile("must be a whole number"));
         assertThat(page.getByLabel("Epochs")).isFocused();
         assertThat(page.getByLabel("Experiment name")).hasValue(MARKUP);
-        assertThat(page.getByLabel("yard/val 2")).isChecked();
+        assertThat(page.getByLabel("yard/val 2 pairs")).isChecked();
         look(page, "new-refused");
 
         press(AriaRole.BUTTON, "Edit as YAML");

@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bifocal.web.Site.Answer;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,7 +112,7 @@ class ExperimentApiTest {
             /experiments?limit=many,        400, not a valid limit
             /experiments?after=unknown,     400, an earlier page
             /experiments?after=%00,         400, request
-            /experiments?after=%ff,         400, request
+            /experiments?after=%ff,         400, decoding failed
             /experiments/unknown,           404, no experiment 'unknown'
             /experiments/unknown/curves,    404, no experiment 'unknown'
             /imports/unknown,               404, no import 'unknown'
@@ -141,6 +146,17 @@ class ExperimentApiTest {
                 assertThat(model.json().get("parameters").asLong()).isPositive().isEqualTo(inLayers);
             }
         });
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void queueingAndDescribingLoadNoNativeLibraryOfTheWorkers() throws IOException {
+        assertThat(submit(FILE).status()).isEqualTo(201);
+        assertThat(SITE.get("/families/leaf-mamba").status()).isEqualTo(200);
+
+        assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
+                .anyMatch(line -> line.contains("libjvm.so"))
+                .noneMatch(line -> line.matches(".*(torch|opencv|onnxruntime)[^/]*\\.so.*"));
     }
 
     private static Answer submit(String file) {

@@ -1,6 +1,5 @@
 package io.bifocal.web.console;
 
-import java.math.BigDecimal;
 import java.text.NumberFormat;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,11 +31,6 @@ public final class Formats {
         return Math.abs(value) < 0.0005
                 ? "0.000"
                 : String.format(Locale.ROOT, "%+.3f", value).replace('-', '−');
-    }
-
-    /** Without an exponent: {@code 0.0001}. */
-    public String plain(Number value) {
-        return new BigDecimal(value.toString()).stripTrailingZeros().toPlainString();
     }
 
     public String scientific(double value) {

@@ -8,6 +8,7 @@ import io.bifocal.models.Settings;
 import io.bifocal.orchestrator.spec.SpecFile;
 import io.bifocal.registry.dataset.DatasetVersion;
 import io.bifocal.web.family.Family;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The form that queues an experiment. Each field is named after the key of the experiment file that it sets. */
 public final class ExperimentForm {
     /** A key of the recipe, and its value in the chosen preset. */
-    public record Setting(String key, String label, Object usual) {}
+    public record Setting(String key, String label, String usual) {}
 
     public record Split(String reference, int samples) {}
 
@@ -92,7 +93,9 @@ public final class ExperimentForm {
                 .map(main -> new Setting(
                         "training." + main.getKey(),
                         main.getValue(),
-                        Objects.requireNonNull(recipe.get(main.getKey()))))
+                        new BigDecimal(String.valueOf(recipe.get(main.getKey())))
+                                .stripTrailingZeros()
+                                .toPlainString()))
                 .toList();
     }
 

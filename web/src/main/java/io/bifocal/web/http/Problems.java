@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.springframework.boot.webmvc.error.ErrorController;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.http.HttpStatus;
@@ -36,6 +37,11 @@ class Problems implements ErrorController {
     @ExceptionHandler
     void badParameter(MethodArgumentTypeMismatchException cause, HttpServletResponse response) throws IOException {
         response.sendError(400, "'%s' is not a valid %s.".formatted(cause.getValue(), cause.getName()));
+    }
+
+    @ExceptionHandler
+    void badEncoding(InvalidParameterException cause, HttpServletResponse response) throws IOException {
+        response.sendError(cause.getErrorCode(), cause.getMessage());
     }
 
     @ExceptionHandler(NoResourceFoundException.class)
