@@ -47,6 +47,7 @@ function plot(chart, data) {
   const { data: [steps], scales: { x } } = chart;
   const zoomed = steps.length > 1 && (x.min > steps[0] || x.max < steps.at(-1));
   chart.setData(data, !zoomed);
+  if (zoomed) chart.redraw();
 }
 
 let drawnState;
