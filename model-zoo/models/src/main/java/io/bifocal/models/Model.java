@@ -48,6 +48,10 @@ public final class Model {
             return family.pretrainedAdvice(config);
         }
 
+        Pretrained pretrained() {
+            return family.pretrained(config);
+        }
+
         Prediction forward(int classes, Graph graph, Shape image) {
             var images = Streams.of(
                     sensors(),
@@ -98,6 +102,10 @@ public final class Model {
     /** What a run from scratch should say, if the model's recipe expects pretrained weights. */
     public Optional<String> pretrainedAdvice() {
         return configured.pretrainedAdvice();
+    }
+
+    public Pretrained pretrained() {
+        return configured.pretrained();
     }
 
     /** The preset's default recipe. */

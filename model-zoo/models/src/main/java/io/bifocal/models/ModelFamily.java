@@ -32,6 +32,11 @@ public interface ModelFamily<C extends Record> {
         return Optional.empty();
     }
 
+    /** By default no public checkpoint suits the model, and only Bifocal's own weights load. */
+    default Pretrained pretrained(C config) {
+        return _ -> List.of();
+    }
+
     /** Records the network. Images are [batch, height, width, 3], from 0 to 1. */
     Prediction forward(C config, int classes, Scope root, Streams<Tensor> images);
 }

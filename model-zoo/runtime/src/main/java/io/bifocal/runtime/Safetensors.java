@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -26,9 +25,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Named float32 arrays and some text, in the safetensors format. Equal contents give equal bytes. */
+/** Named arrays and some text, in the safetensors format. It writes float32, and equal contents give equal bytes. */
 public record Safetensors(Map<String, Array> arrays, Map<String, String> metadata) {
     private static final String METADATA = "__metadata__";
+    private static final int MAX_HEADER = 16 << 20;
 
     public Safetensors {
         arrays = new TreeMap<>(arrays);
@@ -41,9 +41,22 @@ public record Safetensors(Map<String, Array> arrays, Map<String, String> metadat
             return parse(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (IndexOutOfBoundsException | IllegalArgumentException | IllegalStateException | JacksonException e) {
+        } catch (IndexOutOfBoundsException | IllegalArgumentException | JacksonException e) {
             throw new BadInputException(file + " is damaged, or is not a safetensors file: " + e.getMessage(), e);
         }
+    }
+
+    /** The tensors of a file in memory, for a reader who may want only some of them. */
+    public static Map<String, StoredTensor> index(MemorySegment file) {
+        JsonNode header = header(file);
+        MemorySegment data = file.asSlice(Long.BYTES + file.get(JAVA_LONG_UNALIGNED, 0));
+        var tensors = new TreeMap<String, StoredTensor>();
+        header.forEachEntry((name, entry) -> {
+            if (!name.equals(METADATA)) {
+                tensors.put(name, tensor(entry, data));
+            }
+        });
+        return tensors;
     }
 
     public void write(Path file) {
@@ -68,34 +81,37 @@ public record Safetensors(Map<String, Array> arrays, Map<String, String> metadat
     }
 
     private static Safetensors parse(MemorySegment file) {
-        long length = file.get(JAVA_LONG_UNALIGNED, 0);
-        JsonNode header =
-                JsonMapper.shared().readTree(file.asSlice(Long.BYTES, length).toArray(JAVA_BYTE));
-        MemorySegment data = file.asSlice(Long.BYTES + length);
         var arrays = new TreeMap<String, Array>();
         var metadata = new TreeMap<String, String>();
-        header.forEachEntry((name, entry) -> {
-            if (name.equals(METADATA)) {
-                entry.forEachEntry((key, value) -> metadata.put(key, value.asString()));
-            } else {
-                arrays.put(name, array(name, entry, data));
-            }
-        });
+        index(file).forEach((name, tensor) -> arrays.put(name, tensor.read()));
+        header(file).path(METADATA).forEachEntry((key, value) -> metadata.put(key, value.asString()));
         return new Safetensors(arrays, metadata);
     }
 
-    private static Array array(String name, JsonNode entry, MemorySegment data) {
-        if (!entry.required("dtype").asString().equals("F32")) {
-            throw new IllegalArgumentException(name + " is not float32");
+    private static JsonNode header(MemorySegment file) {
+        long length = file.get(JAVA_LONG_UNALIGNED, 0);
+        if (length > MAX_HEADER) {
+            throw new IllegalArgumentException("its header is over the limit of %d MiB".formatted(MAX_HEADER >> 20));
         }
+        return JsonMapper.shared().readTree(file.asSlice(Long.BYTES, length).toArray(JAVA_BYTE));
+    }
+
+    private static StoredTensor tensor(JsonNode entry, MemorySegment data) {
+        var shape = new Shape(
+                entry.required("shape").valueStream().map(JsonNode::asInt).toList());
         long from = entry.required("data_offsets").required(0).asLong();
         long to = entry.required("data_offsets").required(1).asLong();
-        return new Array(
-                new Shape(entry.required("shape")
-                        .valueStream()
-                        .map(JsonNode::asInt)
-                        .toList()),
-                data.asSlice(from, to - from).toArray(ValueLayout.JAVA_FLOAT_UNALIGNED));
+        MemorySegment memory = data.asSlice(from, to - from);
+        return new StoredTensor(
+                shape, () -> decode(ElementType.named(entry.required("dtype").asString()), memory));
+    }
+
+    private static float[] decode(ElementType type, MemorySegment memory) {
+        var values = new float[Math.toIntExact(memory.byteSize() / type.bytes())];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = type.get(memory, i);
+        }
+        return values;
     }
 
     private byte[] header() {

@@ -7,6 +7,7 @@ import io.bifocal.graph.Scope;
 import io.bifocal.graph.Tensor;
 import io.bifocal.models.ModelFamily;
 import io.bifocal.models.Prediction;
+import io.bifocal.models.Pretrained;
 import io.bifocal.models.Recipe;
 import io.bifocal.models.Recipe.Ema;
 import io.bifocal.models.Recipe.Optimizer;
@@ -76,6 +77,11 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
     @Override
     public Sensors sensors(LdfeConfig config) {
         return config.sensors();
+    }
+
+    @Override
+    public Pretrained pretrained(LdfeConfig config) {
+        return new PretrainedBackbone(config.backbone());
     }
 
     @Override

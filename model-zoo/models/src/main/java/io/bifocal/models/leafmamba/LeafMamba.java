@@ -7,6 +7,7 @@ import io.bifocal.graph.Scope;
 import io.bifocal.graph.Tensor;
 import io.bifocal.models.ModelFamily;
 import io.bifocal.models.Prediction;
+import io.bifocal.models.Pretrained;
 import io.bifocal.models.Recipe;
 import io.bifocal.models.Recipe.Ema;
 import io.bifocal.models.Recipe.Optimizer;
@@ -85,6 +86,11 @@ public final class LeafMamba implements ModelFamily<LeafMambaConfig> {
                 This run starts from random weights, but LEAF-Mamba's recipe expects encoders pretrained on ImageNet, \
                 so expect scores well below the paper's. The VMamba authors publish \
                 vssm1_tiny_0230s_ckpt_epoch_264.pth at github.com/MzeroMiko/VMamba.""").filter(_ -> config.width() == VMAMBA_TINY_WIDTH);
+    }
+
+    @Override
+    public Pretrained pretrained(LeafMambaConfig config) {
+        return new PretrainedVMamba();
     }
 
     @Override
