@@ -12,6 +12,7 @@ dependencies:
   - alembic
   - cryptography
   - flask-cors
+  - graphene
   - numpy
   - pandas<3
   - psycopg2
