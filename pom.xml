@@ -19,6 +19,7 @@
     <module>stack</module>
     <module>fixture</module>
     <module>cli</module>
+    <module>e2e</module>
   </modules>
 
   <properties>

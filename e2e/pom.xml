@@ -13,12 +13,6 @@
   <dependencies>
     <dependency>
       <groupId>io.bifocal</groupId>
-      <artifactId>bifocal-cli</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.bifocal</groupId>
       <artifactId>bifocal-web</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -26,6 +20,13 @@
     <dependency>
       <groupId>io.bifocal</groupId>
       <artifactId>bifocal-workers</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- After the others, or its exclusions would hide the registry. -->
+    <dependency>
+      <groupId>io.bifocal</groupId>
+      <artifactId>bifocal-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -73,7 +73,11 @@ remove_old_builds() {
 make_build() {
   local program log=$builds/build.log
   need_space "$builds" 500 "the build"
-  echo "Building Bifocal (the first time takes a few minutes)..." >&2
+  if [[ -e $builds/latest ]]; then
+    echo "Building Bifocal, since its sources have changed..." >&2
+  else
+    echo "Building Bifocal (the first time may take a few minutes)..." >&2
+  fi
   copy_sources
   if ! (cd "$builds/work" && maven --quiet --threads 1C --also-make --projects "$(IFS=, && echo "${programs[*]}")" \
     -DskipTests -DincludeScope=runtime -Dmdep.outputFile=target/classpath package dependency:build-classpath) \
@@ -88,7 +92,7 @@ make_build() {
   done
   # The JVM saves the classes that a rehearsal loads. Without them the command line only starts more slowly.
   cli_options
-  "$JAVA_HOME/bin/java" "-XX:AOTCacheOutput=$build/cli.aot" "${options[@]}" io.bifocal.cli.Rehearsal >>"$log" 2>&1 || true
+  "$JAVA_HOME/bin/java" "-XX:AOTCacheOutput=$build/cli.aot" "${options[@]}" io.bifocal.cli.Rehearsal >/dev/null 2>>"$log" || true
   touch "$build/complete"
   ln -sfn "${build##*/}" "$builds/latest"
   remove_old_builds

@@ -1,6 +1,7 @@
 package io.bifocal.cli;
 
 import io.bifocal.cli.api.Api;
+import io.bifocal.models.Model;
 
 /** Loads the classes that commands need, so that the launcher's build can save them ready for use. */
 final class Rehearsal {
@@ -10,6 +11,7 @@ final class Rehearsal {
         Bifocal.commandLine().execute("--help");
         Bifocal.commandLine().execute("status");
         Bifocal.commandLine().execute("status", "--json");
+        Model.families().forEach(family -> Bifocal.commandLine().execute("describe", family.name(), "--json"));
         Api.remote("http://127.0.0.1", "unused");
     }
 }

@@ -20,42 +20,70 @@ class ArchitectureTest {
 
     @Test
     void dependenciesPointOneWay() {
-        var modules = layeredArchitecture().consideringOnlyDependenciesInLayers().ensureAllClassesAreContainedInArchitecture();
-        for (String module : "graph data models runtime migrations registry orchestrator workers web stack cli".split(" ", -1)) {
+        var modules = layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture();
+        for (String module :
+                "graph data models runtime migrations registry orchestrator workers web stack cli".split(" ", -1)) {
             modules = modules.layer(module).definedBy(packages(module));
         }
-        modules.whereLayer("graph").mayNotAccessAnyLayer()
-                .whereLayer("data").mayNotAccessAnyLayer()
-                .whereLayer("migrations").mayNotAccessAnyLayer()
-                .whereLayer("stack").mayNotAccessAnyLayer()
-                .whereLayer("models").mayOnlyAccessLayers("graph", "data")
-                .whereLayer("runtime").mayOnlyAccessLayers("models", "graph", "data")
-                .whereLayer("registry").mayOnlyAccessLayers("migrations", "data")
-                .whereLayer("orchestrator").mayOnlyAccessLayers("registry", "models", "data")
-                .whereLayer("web").mayOnlyAccessLayers("orchestrator", "registry", "models", "data")
-                .whereLayer("workers").mayOnlyAccessLayers("orchestrator", "registry", "runtime", "models", "data")
-                .whereLayer("cli").mayOnlyAccessLayers("stack", "orchestrator", "runtime", "models", "data")
+        modules.whereLayer("graph")
+                .mayNotAccessAnyLayer()
+                .whereLayer("data")
+                .mayNotAccessAnyLayer()
+                .whereLayer("migrations")
+                .mayNotAccessAnyLayer()
+                .whereLayer("stack")
+                .mayNotAccessAnyLayer()
+                .whereLayer("models")
+                .mayOnlyAccessLayers("graph", "data")
+                .whereLayer("runtime")
+                .mayOnlyAccessLayers("models", "graph", "data")
+                .whereLayer("registry")
+                .mayOnlyAccessLayers("migrations", "data")
+                .whereLayer("orchestrator")
+                .mayOnlyAccessLayers("registry", "models", "data")
+                .whereLayer("web")
+                .mayOnlyAccessLayers("orchestrator", "registry", "models", "data")
+                .whereLayer("workers")
+                .mayOnlyAccessLayers("orchestrator", "registry", "runtime", "models", "data")
+                .whereLayer("cli")
+                .mayOnlyAccessLayers("stack", "orchestrator", "runtime", "models", "data")
                 .check(CLASSES);
     }
 
     @Test
     void theModelZooAndTheCommandLineNeedNoSpringTemporalOrSql() {
-        noClasses().that().resideInAnyPackage(MODEL_ZOO).or().resideInAPackage("io.bifocal.cli..")
-                .should().dependOnClassesThat().resideInAnyPackage("org.springframework..", "io.temporal..", "java.sql..", "javax.sql..")
+        noClasses()
+                .that()
+                .resideInAnyPackage(MODEL_ZOO)
+                .or()
+                .resideInAPackage("io.bifocal.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework..", "io.temporal..", "java.sql..", "javax.sql..")
                 .check(CLASSES);
     }
 
     @Test
     void onlyTheRuntimeTouchesLibtorchOrOnnxRuntime() {
-        noClasses().that().resideOutsideOfPackage("io.bifocal.runtime..")
-                .should().dependOnClassesThat().resideInAnyPackage("ai.djl..", "ai.onnxruntime..")
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.bifocal.runtime..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("ai.djl..", "ai.onnxruntime..")
                 .check(CLASSES);
     }
 
     @Test
     void onlyTheDataModuleTouchesOpenCv() {
-        noClasses().that().resideOutsideOfPackage("io.bifocal.data..")
-                .should().dependOnClassesThat().resideInAPackage("org.bytedeco..")
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.bifocal.data..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.bytedeco..")
                 .check(CLASSES);
     }
 
@@ -63,7 +91,13 @@ class ArchitectureTest {
     void nothingOutsideAModelFamilyKnowsItsClasses() {
         assertThat(Model.families()).isNotEmpty().allSatisfy(family -> {
             String own = family.getClass().getPackageName() + "..";
-            noClasses().that().resideOutsideOfPackage(own).should().dependOnClassesThat().resideInAPackage(own).check(CLASSES);
+            noClasses()
+                    .that()
+                    .resideOutsideOfPackage(own)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(own)
+                    .check(CLASSES);
         });
     }
 

@@ -32,7 +32,10 @@ record Launcher(Path directory, Map<String, String> settings) {
         command.addAll(List.of(arguments));
         Path out = Files.createTempFile(directory, "out", ".txt");
         Path err = Files.createTempFile(directory, "err", ".txt");
-        var builder = new ProcessBuilder(command).directory(directory.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+        var builder = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
         // A developer's own installation must not receive these experiments.
         builder.environment().keySet().removeAll(List.of("BIFOCAL_URL", "BIFOCAL_TOKEN", "BIFOCAL_DATA_ROOTS"));
         builder.environment().putAll(settings);
@@ -49,7 +52,9 @@ record Launcher(Path directory, Map<String, String> settings) {
         var withFlag = new ArrayList<>(List.of(arguments));
         withFlag.add("--json");
         Outcome outcome = run(withFlag.toArray(String[]::new));
-        assertThat(outcome.status()).as("%s printed:%n%s%s", withFlag, outcome.err(), outcome.out()).isZero();
+        assertThat(outcome.status())
+                .as("%s printed:%n%s%s", withFlag, outcome.err(), outcome.out())
+                .isZero();
         return JsonMapper.shared().readTree(outcome.out());
     }
 

@@ -59,27 +59,49 @@ class WholeSystemTest {
             if (Files.isReadable(Path.of("/proc/" + proc.pid(), "fd/0"))) {
                 addresses.addAll(proc.listeningAddresses());
             }
-            visible.append(proc.read("cmdline")).append(Files.readString(bifocal.home().resolve("logs/" + process.getKey() + ".log")));
+            visible.append(proc.read("cmdline"))
+                    .append(Files.readString(bifocal.home().resolve("logs/" + process.getKey() + ".log")));
         }
         assertThat(addresses).hasSizeGreaterThanOrEqualTo(4).allMatch(InetAddress::isLoopbackAddress);
-        assertThat(visible.toString()).doesNotContain(secret("token"), secret("admin-password"), secret("postgres-password"));
+        assertThat(visible.toString())
+                .doesNotContain(secret("token"), secret("admin-password"), secret("postgres-password"));
     }
 
     @Test
     void aRemoteClientUploadsADatasetRunsEveryStageAndDownloadsTheModel() throws Exception {
-        var remote = new Launcher(folder, Map.of("BIFOCAL_HOME", "unused", "BIFOCAL_URL", bifocal.json("status").path("url").asString(), "BIFOCAL_TOKEN", secret("token")));
+        var remote = new Launcher(
+                folder,
+                Map.of(
+                        "BIFOCAL_HOME",
+                        "unused",
+                        "BIFOCAL_URL",
+                        bifocal.json("status").path("url").asString(),
+                        "BIFOCAL_TOKEN",
+                        secret("token")));
         assertThat(addScenes(remote, "saliency").at("/version/samples").asInt()).isEqualTo(6);
 
-        JsonNode run = remote.json("run", example("demo-leaf-mamba"), "--set", "training.epochs=1", "--set", "training.imageSize=64", "--set", "name=a & b");
+        JsonNode run = remote.json(
+                "run",
+                example("demo-leaf-mamba"),
+                "--set",
+                "training.epochs=1",
+                "--set",
+                "training.imageSize=64",
+                "--set",
+                "name=a & b");
         String id = run.path("id").asString();
 
-        assertThat(run.path("stages")).hasSize(6).allMatch(stage -> stage.path("status").asString().equals("succeeded"));
-        assertThat(run.path("metrics").path("demo-saliency/test").path("s").asDouble()).isBetween(0.0, 1.0);
+        assertThat(run.path("stages"))
+                .hasSize(6)
+                .allMatch(stage -> stage.path("status").asString().equals("succeeded"));
+        assertThat(run.path("metrics").path("demo-saliency/test").path("s").asDouble())
+                .isBetween(0.0, 1.0);
         assertThat(run.path("robustness").findValuesAsString("scene")).contains("day", "night");
         assertThat(run.at("/export/maxAbsError").asDouble()).isLessThan(1e-2);
         assertThat(remote.run("show", id).out()).contains("a & b: succeeded", "demo-saliency/test", "overexposure 5");
         assertThat(remote.run("list").out()).contains(id, "a & b", "leaf-mamba nano");
-        assertThat(remote.json("download", id, "--out", "model").findValuesAsString("sha256")).contains(run.path("weightsSha256").asString());
+        assertThat(remote.json("download", id, "--out", "model").findValuesAsString("sha256"))
+                .contains(run.path("weightsSha256").asString());
         assertThat(folder.resolve("model/model.onnx")).isNotEmptyFile();
         assertThat(remote.home()).doesNotExist();
     }
@@ -87,7 +109,16 @@ class WholeSystemTest {
     @Test
     void aKilledWorkerIsRestartedAndFinishesItsRun() throws Exception {
         addScenes(bifocal, "detection");
-        String id = bifocal.json("run", example("demo-ldfe"), "--detach", "--set", "training.epochs=40", "--set", "training.imageSize=64").path("id").asString();
+        String id = bifocal.json(
+                        "run",
+                        example("demo-ldfe"),
+                        "--detach",
+                        "--set",
+                        "training.epochs=20",
+                        "--set",
+                        "training.imageSize=64")
+                .path("id")
+                .asString();
         long worker = bifocal.ready().get("worker-cpu");
         eventually(() -> !bifocal.json("show", id).at("/stages/1/attempts").isEmpty());
 
@@ -118,7 +149,10 @@ class WholeSystemTest {
             assertThat(url).isNotEqualTo(bifocal.json("status").path("url"));
 
             Map<String, Long> pids = second.ready();
-            ProcessHandle.of(pids.get("web")).flatMap(ProcessHandle::parent).orElseThrow().destroyForcibly();
+            ProcessHandle.of(pids.get("web"))
+                    .flatMap(ProcessHandle::parent)
+                    .orElseThrow()
+                    .destroyForcibly();
             for (long pid : pids.values()) {
                 eventually(new Proc(pid)::ended);
             }

@@ -116,7 +116,8 @@ record Plan(Home home, Ports ports, Tools tools) {
         environment.put("BIFOCAL_ARTIFACTS", home.folder("artifacts").toString());
         environment.put("BIFOCAL_TEMPORAL_ADDRESS", Loopback.HOST + ":" + ports.temporal());
         // Whoever holds the local token is the user who owns these processes.
-        environment.putIfAbsent("BIFOCAL_DATA_ROOTS", "/");
+        String roots = environment.getOrDefault("BIFOCAL_DATA_ROOTS", "");
+        environment.put("BIFOCAL_DATA_ROOTS", roots.isEmpty() ? "/" : roots + "," + home.folder("uploads"));
         return environment;
     }
 }
