@@ -11,8 +11,7 @@ find_chromium() {
 }
 
 lint_scripts() {
-  local linters sources
-  linters=$(tools/install tools/lint.yml "the linters")
+  local sources
   echo "Checking shell and Python files..."
   "$linters/bin/shellcheck" --external-sources --check-sourced --source-path=SCRIPTDIR bifocal tools/install .ci/run
   "$linters/bin/ruff" format --check --quiet
@@ -21,17 +20,42 @@ lint_scripts() {
   "$linters/bin/python" -m mypy "${sources[@]}"
 }
 
+# Sets `python` to an interpreter that has the peers from PyPI.
+install_peers() {
+  local requirements=e2e/peers/requirements.txt digest venv
+  digest=$(cat "$requirements" - <<<"$linters" | sha256sum)
+  venv=$cache/peers-${digest:0:12}
+  python=$venv/bin/python
+  {
+    flock 9
+    if [[ ! -e $venv/.complete ]]; then
+      need_space "$cache" 10000 "installing the peers"
+      echo "Installing the peers from PyPI (once)..."
+      "$linters/bin/python" -m venv --clear "$venv"
+      "$python" -m pip install --quiet --disable-pip-version-check --requirement "$requirements" ||
+        fail "could not install $requirements."
+      touch "$venv/.complete"
+    fi
+  } 9>"$cache/lock"
+}
+
 run_tests() {
-  local chromium
-  (($# == 0)) || {
-    echo "Usage: bifocal test" >&2
+  local chromium linters python properties
+  if [[ ! $* =~ ^(--peers)?$ ]]; then
+    echo "Usage: bifocal test [--peers]" >&2
     exit 2
-  }
+  fi
   cd "$root" || exit
   chromium=$(find_chromium)
+  properties=("-Dbifocal.chromium=$chromium")
+  linters=$(tools/install tools/lint.yml "the linters")
   lint_scripts
+  if (($#)); then
+    install_peers
+    properties+=("-Dbifocal.python=$python")
+  fi
   tools/install environment.yml >/dev/null
   maven --quiet spotless:check
   # Error Prone sees only what is compiled, hence `clean`.
-  PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1 maven --fail-at-end -Plint "-Dbifocal.chromium=$chromium" clean verify
+  PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1 maven --fail-at-end -Plint "${properties[@]}" clean verify
 }

@@ -34,7 +34,7 @@ import picocli.CommandLine.ScopeType;
             DownloadCommand.class
         },
         footer = {
-            "  test      Run format, lint and all tests of this checkout.",
+            "  test      Run format, lint and all tests. --peers adds the Python peers.",
             "",
             "Exit status: 0 success, 1 the work failed, 2 bad input.",
             "BIFOCAL_HOME holds the local stack's data (default: ~/.bifocal).",
