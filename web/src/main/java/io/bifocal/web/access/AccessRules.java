@@ -106,6 +106,7 @@ class AccessRules implements WebMvcConfigurer {
         }
     }
 
+    @SuppressWarnings("NullAway") // Null is how Spring is told not to add ?continue to the address.
     private static HttpSessionRequestCache pageToReturnTo() {
         var cache = new HttpSessionRequestCache();
         cache.setMatchingRequestParameterName(null);

@@ -38,7 +38,7 @@ public final class ExperimentForm {
     private final Model model;
 
     /**
-     * @param given the fields, or else {@code dataset}, which names the data to start from
+     * @param given the fields, or else a query such as {@code ?dataset=msrs}, which names the data to start from
      * @param datasets the current version of each
      */
     ExperimentForm(MultiValueMap<String, String> given, List<DatasetVersion> datasets) {
