@@ -17,6 +17,11 @@ import java.util.stream.IntStream;
 final class LocalEnhancement {
     private static final int QUARTERS = 4;
 
+    /**
+     * Details average to about zero, so channel attention starts from its biases: random ones could shut it for good.
+     */
+    private static final Linear OPEN_GATE = Linear.UNIFORM.withBias(1);
+
     private LocalEnhancement() {}
 
     static Streams<Tensor> apply(LdfeConfig config, Scope scope, Streams<Tensor> details) {
@@ -24,7 +29,7 @@ final class LocalEnhancement {
         Tensor shared = correlate(scope.at("shared"), softmaxFusion(clean.rgb(), clean.aux()));
         // Eqs. 10 and 11.
         return clean.map((sensor, n) -> {
-            Tensor channels = squeezeExcite(scope.at(sensor, "channel"), n.mean(1, 2), Linear.UNIFORM);
+            Tensor channels = squeezeExcite(scope.at(sensor, "channel"), n.mean(1, 2), OPEN_GATE);
             Tensor attention = spatialAttention(scope.at(sensor, "spatial"), n, channels);
             return residual(
                     scope.at(sensor), details.get(sensor), n.mul(attention).mul(shared));
