@@ -1,0 +1,163 @@
+package io.bifocal.workers;
+
+import static io.bifocal.workers.Installation.bean;
+import static io.bifocal.workers.Installation.scenes;
+import static io.bifocal.workers.Installation.add;
+import static io.bifocal.workers.Installation.ended;
+import static io.bifocal.workers.Installation.submit;
+import static io.bifocal.workers.Installation.experiment;
+import static io.bifocal.workers.Installation.succeeded;
+import static io.bifocal.workers.Installation.count;
+import static io.bifocal.workers.Installation.eventually;
+import static io.bifocal.workers.Installation.startFront;
+
+import io.bifocal.registry.artifact.ArtifactStore;
+import org.junit.jupiter.api.BeforeAll;
+import java.util.stream.Collectors;
+import io.bifocal.registry.experiment.CurvePoint;
+import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.Database;
+import io.bifocal.data.dataset.DatasetFolder;
+import io.bifocal.runtime.Evaluation;
+import io.bifocal.registry.experiment.Experiment;
+import java.io.IOException;
+import java.io.InputStream;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import io.bifocal.runtime.onnx.OnnxPredictor;
+import io.bifocal.registry.experiment.Outbox;
+import io.bifocal.data.Samples;
+import io.bifocal.registry.experiment.Score;
+import io.bifocal.fixture.Services;
+import io.bifocal.registry.experiment.StageName;
+import io.bifocal.registry.Status;
+import java.util.stream.Stream;
+import io.bifocal.data.Tasks;
+import org.junit.jupiter.api.Test;
+import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.assertj.core.api.Assertions.within;
+class ExperimentTest {
+    private static final String DETECTION = """
+            name: Streets at night
+            model: {name: ldfe, preset: nano}
+            data: {train: streets}
+            training: {epochs: 2, imageSize: 64, batchSize: 4}
+            """;
+
+    private static Experiment detection;
+
+    @BeforeAll
+    static void runOnGeneratedScenes() {
+        add("streets", scenes("streets", Tasks.DETECTION, 1, 8, 6));
+        detection = succeeded(submit(DETECTION));
+    }
+
+    @Test
+    void aFileWithDefaultsGoesThroughEveryStageOnce() {
+        assertThat(detection.stages()).hasSize(6).allSatisfy(stage -> {
+            assertThat(stage.status()).isEqualTo(Status.SUCCEEDED);
+            assertThat(stage.attempts()).hasSize(1);
+        });
+        assertThat(detection.step()).isEqualTo(4);
+        assertThat(detection.metrics()).containsOnlyKeys("streets/test");
+        assertThat(detection.onTrainingData()).isEmpty();
+        assertThat(detection.modelVersion()).isEqualTo(new Experiment.Registered("Streets-at-night", 1));
+        assertThat(detection.hardware()).isNotBlank();
+        assertThat(bean(Curves.class).read(detection.id(), 100)).extracting(CurvePoint::step).containsExactly(1, 2, 3, 4);
+    }
+
+    @Test
+    void robustnessCoversEverySeverityAndScene() {
+        assertThat(detection.robustness()).filteredOn(score -> score.test().equals("overexposure"))
+                .extracting(Score::severity).containsExactly(1, 2, 3, 4, 5);
+        List<Score> scenes = detection.robustness().stream().filter(score -> score.scene() != null).toList();
+        assertThat(scenes).extracting(Score::scene).containsExactly("day", "night");
+        assertThat(scenes.stream().mapToInt(Score::images).sum()).isEqualTo(6);
+    }
+
+    @Test
+    void theStoredFileGivesTheStoredScoresOnTheSourceFolder() {
+        Samples test = DatasetFolder.open(Installation.DATA.resolve("streets")).samples("test");
+        try (var exported = new OnnxPredictor(bean(ArtifactStore.class).path(detection.export().sha256()))) {
+            Map<String, Double> metrics = Tasks.DETECTION.summarise(Evaluation.run(exported, Tasks.DETECTION, test, _ -> {}));
+            assertThat(metrics.get("map50")).isCloseTo(detection.metrics().get("streets/test").get("map50"), within(1e-3));
+        }
+    }
+
+    @Test
+    void itsJsonHasTheKeysThatScriptsRelyOn() {
+        JsonNode json = JsonMapper.shared().valueToTree(detection);
+        assertThat(json.get("status").asString()).isEqualTo("succeeded");
+        assertThat(json.get("weightsSha256").asString()).hasSize(64);
+        assertThat(json.at("/metrics/streets~1test").propertyNames()).contains("map", "map50", "map75");
+        assertThat(json.at("/robustness/0").propertyNames()).contains("test", "severity", "metrics").doesNotContain("scene");
+        assertThat(json.at("/export/maxAbsError").isNumber()).isTrue();
+    }
+
+    @Test
+    void aDivergedLossFailsAtOnceAndSaysWhatToTry() {
+        Experiment failed = ended(submit(DETECTION, "training.learningRate=1000", "training.optimizer.weightDecay=1", "training.epochs=100"));
+
+        assertThat(failed.status()).isEqualTo(Status.FAILED);
+        assertThat(failed.error()).startsWith("Training diverged").contains("training.learningRate");
+        assertThat(failed.stage(StageName.TRAIN).status()).isEqualTo(Status.FAILED);
+        assertThat(failed.stage(StageName.TRAIN).attempts()).hasSize(1);
+        assertThat(failed.stage(StageName.EXPORT).status()).isEqualTo(Status.CANCELLED);
+    }
+
+    @Test
+    void mlflowCatchesUpAfterAnOutage() throws IOException {
+        add("objects", scenes("objects", Tasks.SALIENCY, 2, 4, 2));
+        String id;
+        try (var _ = startFront("bifocal.mlflow.url=" + Services.mlflow())) {
+            try (var _ = Services.mlflowOutage()) {
+                id = succeeded(submit("""
+                        model: {name: leaf-mamba, preset: nano}
+                        data: {train: objects/train, test: [objects/test, objects/train], allowOverlap: true}
+                        training: {epochs: 2, imageSize: 64, batchSize: 2}
+                        robustness: {overexposure: [2, 5]}
+                        """)).id();
+                assertThat(experiment(id).mlflow()).isNull();
+            }
+            eventually(() -> count("mlflow_outbox"), waiting -> waiting == 0);
+            // As if every answer had been lost.
+            bean(Database.class).update("update mlflow_run set step = 0");
+            Stream.of(Outbox.Topic.values()).forEach(topic -> bean(Outbox.class).add(id, topic));
+            eventually(() -> count("mlflow_outbox"), waiting -> waiting == 0);
+        }
+
+        Experiment saliency = experiment(id);
+        String runId = saliency.mlflow().runId();
+        JsonNode run = mlflow("runs/get?run_id=" + runId).get("run");
+        assertThat(run.at("/info/status").asString()).isEqualTo("FINISHED");
+        assertThat(pairs(run.at("/data/params"))).containsEntry("model.name", "leaf-mamba").containsEntry("training.epochs", "2");
+        assertThat(pairs(run.at("/data/tags"))).containsEntry("bifocal.weightsSha256", saliency.weightsSha256());
+        assertThat(pairs(run.at("/data/metrics")))
+                .containsEntry("objects/test/s", saliency.metrics().get("objects/test").get("s").toString())
+                .containsKey("objects/train on training data/s");
+        assertThat(run.at("/inputs/dataset_inputs").findValuesAsString("name")).contains("objects@1/train", "objects@1/test");
+        assertThat(steps(runId, "train/loss")).containsExactlyInAnyOrder("1", "2", "3", "4");
+        assertThat(steps(runId, "objects/test/overexposure/s")).containsExactlyInAnyOrder("2", "5");
+        assertThat(mlflow("artifacts/list?path=model&run_id=" + runId).findValuesAsString("path"))
+                .containsExactlyInAnyOrder("model/MLmodel", "model/model.onnx", "model/weights.safetensors");
+        assertThat(mlflow("model-versions/search").findValuesAsString("run_id")).containsOnlyOnce(runId);
+    }
+
+    private static List<String> steps(String runId, String metric) throws IOException {
+        return mlflow("metrics/get-history?run_id=" + runId + "&metric_key=" + metric).findValuesAsString("step");
+    }
+
+    private static Map<String, String> pairs(JsonNode list) {
+        return list.valueStream().collect(Collectors.toMap(pair -> pair.get("key").asString(), pair -> pair.get("value").asString()));
+    }
+
+    private static JsonNode mlflow(String call) throws IOException {
+        try (InputStream answer = URI.create(Services.mlflow() + "/api/2.0/mlflow/" + call).toURL().openStream()) {
+            return JsonMapper.shared().readTree(answer);
+        }
+    }
+}
