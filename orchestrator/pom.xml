@@ -10,6 +10,10 @@
   <artifactId>bifocal-orchestrator</artifactId>
   <description>Experiment files, workflows and submission.</description>
 
+  <properties>
+    <temporal.version>1.38.0</temporal.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.bifocal</groupId>
@@ -24,12 +28,24 @@
     <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-sdk</artifactId>
-      <version>1.38.0</version>
+      <version>${temporal.version}</version>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
       <version>3.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.bifocal</groupId>
+      <artifactId>bifocal-fixture</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-testing</artifactId>
+      <version>${temporal.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -30,6 +30,7 @@ create table dataset_version (
     digest     text        not null,
     task       text        not null,
     classes    json        not null,
+    sensors    json        not null,
     samples    integer     not null,
     objects    bigint      not null,
     splits     json        not null,

@@ -16,6 +16,9 @@ create table experiment (
     spec         json        not null,
     spec_version integer     not null default 1,
     submitted_by text        not null,
+    notes        json        not null,
+    -- The epoch whose weights validation chose.
+    best_epoch   integer,
     status       text        not null default 'queued',
     error        text,
     created_at   timestamptz not null default now(),
@@ -39,6 +42,24 @@ create table experiment_data (
 );
 
 create index on experiment_data (version_id);
+
+-- Weights from outside, each by sha256:DIGEST and, if it was downloaded, by its name.
+create table weight_file (
+    name   text primary key,
+    sha256 text   not null,
+    bytes  bigint not null
+);
+
+create table initial_weights (
+    experiment_id text primary key references experiment on delete cascade,
+    source        text not null,
+    parent_id     text references experiment,
+    sha256        text,
+    report        json
+);
+
+create index on initial_weights (parent_id);
+create index on initial_weights (sha256);
 
 create table stage (
     experiment_id text    not null references experiment on delete cascade,
@@ -78,8 +99,11 @@ create table curve_point (
     epoch         float8      not null,
     time          timestamptz not null,
     "values"      json        not null,
+    validation    jsonb       not null,
     primary key (experiment_id, step)
 );
+
+create index on curve_point (experiment_id, step) where validation <> '{}';
 
 create table checkpoint (
     experiment_id text        not null references experiment on delete cascade,

@@ -73,7 +73,7 @@ public class Submissions {
                         source.text(),
                         spec.keys(),
                         specFile,
-                        resolved.data(),
+                        resolved.data(), resolved.weights(), resolved.notes(),
                         spec.stagePools(),
                         spec.skippedStages(),
                         submittedBy),

@@ -99,8 +99,26 @@ class ExperimentTest {
     }
 
     @Test
-    void aDivergedLossFailsAtOnceAndSaysWhatToTry() {
-        Experiment failed = ended(submit(DETECTION, "training.learningRate=1000", "training.optimizer.weightDecay=1", "training.epochs=100"));
+void validationChoosesTheEpochAndStopsTheRunEarly() {
+    add("shapes", scenes("shapes", Tasks.SALIENCY, 6, 2, 2));
+    // With so large a rate the score cannot keep rising.
+    Experiment run = succeeded(submit("""
+            model: {name: leaf-mamba, preset: nano}
+            data: {train: shapes/train, validate: shapes/test}
+            training: {epochs: 50, patience: 1, imageSize: 64, batchSize: 2, learningRate: 0.02}
+            robustness: {overexposure: none, scenes: false}
+            export: {onnx: false}
+            """));
+
+    List<CurvePoint> epochs = bean(Curves.class).read(run.id(), 100);
+    assertThat(epochs).hasSize(run.bestEpoch() + 1).hasSizeLessThan(50);
+    assertThat(run.step()).isEqualTo(epochs.size());
+    assertThat(run.metrics().get("shapes/test")).isEqualTo(epochs.get(run.bestEpoch() - 1).validation()).isNotEqualTo(epochs.getLast().validation());
+}
+
+@Test
+void aDivergedLossFailsAtOnceAndSaysWhatToTry() {
+        Experiment failed = ended(submit(DETECTION, "training.learningRate=1000", "training.optimizer={method: sgd, weightDecay: 1, clipNorm: 0}", "training.warmup={epochs: 0, batches: 0}", "training.epochs=20"));
 
         assertThat(failed.status()).isEqualTo(Status.FAILED);
         assertThat(failed.error()).startsWith("Training diverged").contains("training.learningRate");
@@ -113,7 +131,7 @@ class ExperimentTest {
     void mlflowCatchesUpAfterAnOutage() throws IOException {
         add("objects", scenes("objects", Tasks.SALIENCY, 2, 4, 2));
         String id;
-        try (var _ = startFront("bifocal.mlflow.url=" + Services.mlflow())) {
+        try (var _ = startFront("--bifocal.mlflow.url=" + Services.mlflow())) {
             try (var _ = Services.mlflowOutage()) {
                 id = succeeded(submit("""
                         model: {name: leaf-mamba, preset: nano}
@@ -148,7 +166,7 @@ class ExperimentTest {
     }
 
     private static List<String> steps(String runId, String metric) throws IOException {
-        return mlflow("metrics/get-history?run_id=" + runId + "&metric_key=" + metric).findValuesAsString("step");
+        return mlflow("metrics/get-history?max_results=100&run_id=" + runId + "&metric_key=" + metric).findValuesAsString("step");
     }
 
     private static Map<String, String> pairs(JsonNode list) {

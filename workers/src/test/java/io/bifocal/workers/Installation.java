@@ -1,6 +1,11 @@
 package io.bifocal.workers;
 
+import java.net.InetAddress;
+import java.util.stream.Stream;
+
 import java.util.concurrent.Callable;
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetSocketAddress;
 import org.springframework.context.ConfigurableApplicationContext;
 import io.bifocal.registry.Database;
 import io.bifocal.registry.dataset.DatasetImport;
@@ -29,20 +34,24 @@ import org.springframework.util.FileSystemUtils;
 
 /** The one installation that these tests share: a program that accepts work, as the web program does, and a worker. */
 final class Installation {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     static final Path ROOT = temporaryFolder();
     static final Path DATA = ROOT.resolve("data root");
 
-    private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase();
+    /** Stands in for Hugging Face. */
+static final HttpServer HUB = startHub();
+
+private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase();
     private static final String[] SETTINGS = {
-        "bifocal.database.url=" + POSTGRES.jdbcUrl(),
-        "bifocal.database.user=" + POSTGRES.user(),
-        "bifocal.database.password=" + POSTGRES.password(),
-        "bifocal.artifacts=" + ROOT.resolve("artifacts"),
-        "bifocal.temporal.address=" + Services.temporal(),
-        "bifocal.data.roots=" + DATA,
-        "bifocal.worker.checkpoint=200ms"
+        "--bifocal.database.url=" + POSTGRES.jdbcUrl(),
+        "--bifocal.database.user=" + POSTGRES.user(),
+        "--bifocal.database.password=" + POSTGRES.password(),
+        "--bifocal.artifacts=" + ROOT.resolve("artifacts"),
+        "--bifocal.temporal.address=" + Services.temporal(),
+        "--bifocal.data.roots=" + DATA,
+        "--bifocal.worker.checkpoint=0s",
+"--hf.endpoint=http://127.0.0.1:" + HUB.getAddress().getPort()
     };
     private static final ConfigurableApplicationContext FRONT = startFront();
     private static ConfigurableApplicationContext worker = newWorker();
@@ -52,7 +61,7 @@ final class Installation {
     static ConfigurableApplicationContext startFront(String... more) {
         return new SpringApplicationBuilder(OrchestratorConfiguration.class)
                 .bannerMode(Banner.Mode.OFF)
-                .properties(SETTINGS).properties(more).run();
+                .run(Stream.concat(Stream.of(SETTINGS), Stream.of(more)).toArray(String[]::new));
     }
 
     static <T> T bean(Class<T> type) {
@@ -111,7 +120,7 @@ final class Installation {
     }
 
     private static ConfigurableApplicationContext newWorker() {
-        return WorkerApplication.builder().properties(SETTINGS).run();
+        return WorkerApplication.builder().run(SETTINGS);
     }
 
     private static Path temporaryFolder() {
@@ -123,4 +132,8 @@ final class Installation {
             throw new UncheckedIOException(e);
         }
     }
+
+private static HttpServer startHub() {
+try { HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+server.start(); return server; } catch (IOException e) { throw new UncheckedIOException(e); } }
 }

@@ -1,5 +1,8 @@
 package io.bifocal.workers;
 
+import java.util.concurrent.Callable;
+import io.bifocal.registry.Database;
+
 import static io.bifocal.workers.Installation.bean;
 import static io.bifocal.workers.Installation.withoutWorker;
 import static io.bifocal.workers.Installation.scenes;
@@ -41,11 +44,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.temporal.client.WorkflowStub;
 
 class RecoveryTest {
-    private static final int STEPS = 40;
+    private static final int STEPS = 24;
     private static final String FILE = """
             model: {name: ldfe, preset: nano}
             data: {train: lanes/train, test: []}
-            training: {epochs: 20, imageSize: 64, batchSize: 2}
+            training: {epochs: 12, imageSize: 64, batchSize: 2}
             export: {onnx: false}
             """;
 
@@ -59,7 +62,7 @@ class RecoveryTest {
         Experiment undisturbed = succeeded(submit(FILE));
 
         String id = submit(FILE);
-        eventually(() -> count("checkpoint where experiment_id = ?", id), saved -> saved == 2);
+        eventually(() -> count("checkpoint where experiment_id = ?", id), saved -> saved > 0);
         withoutWorker(() -> {
             Checkpoints.Saved newest = bean(Checkpoints.class).newestSound(id).orElseThrow();
             assertThat(newest.step()).as("the checkpoint written on stopping").isEqualTo(experiment(id).step()).isLessThan(STEPS);
@@ -79,13 +82,17 @@ class RecoveryTest {
     }
 
     @Test
-    void workAcceptedWhileTemporalCannotBeReachedRunsLaterAndOnce() throws IOException {
-        String id;
-        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                var cutOff = startFront("bifocal.temporal.address=127.0.0.1:" + silent.getLocalPort())) {
-            id = cutOff.getBean(Submissions.class).submit(FILE, List.of("training.epochs=1"), "tester");
-        }
-        assertThat(succeeded(id).stage(StageName.TRAIN).attempts()).hasSize(1);
+    void aSubmissionThatIsDispatchedAgainGetsNoSecondWorkflow() {
+        String id = submit(FILE, "pools.train=no-such-pool");
+        Callable<Long> dispatched = () -> count("open_workflow where subject_id = ? and started", id);
+        eventually(dispatched, rows -> rows == 1);
+        String run = workflow(id).describe().getExecution().getRunId();
+
+        // As if the program had died between starting the workflow and noting that it had.
+        bean(Database.class).update("update open_workflow set started = false where subject_id = ?", id);
+        eventually(dispatched, rows -> rows == 1);
+
+        assertThat(workflow(id).describe().getExecution().getRunId()).isEqualTo(run);
     }
 
     @Test

@@ -17,16 +17,14 @@ import java.util.Set;
 /** An experiment file with its meaning. docs/experiments.md describes the keys. */
 public record ExperimentSpec(
         String name,
-        Model model,
-        DataSpec data,
-        Recipe training,
+        Model model, WeightSource weights, DataSpec data, Recipe training,
         Robustness robustness,
         ExportFormats export,
         Register register,
         Pools pools) {
 
     static final List<String> SECTIONS =
-            List.of("name", "model", "data", "training", "robustness", "export", "register", "pools");
+            List.of("name", "model", "weights", "data", "training", "robustness", "export", "register", "pools");
 
     private static final int MAX_NAME = 200;
 
@@ -68,7 +66,7 @@ public record ExperimentSpec(
     /** The experiment as it was resolved at submission. */
     public static ExperimentSpec of(Experiment experiment) {
         Map<String, Object> keys = experiment.spec();
-        return complete(keys, model(keys), data(keys), new OrchestratorProperties.Pools("cpu", "cpu"));
+        return complete(keys, model(keys), WeightSource.parse(keys.get("weights")), data(keys), new OrchestratorProperties.Pools("cpu", "cpu"));
     }
 
     static Model model(Map<String, ?> keys) {
@@ -81,7 +79,7 @@ public record ExperimentSpec(
 
     /** Fills in the sections whose defaults follow from the model and the data. */
     static ExperimentSpec complete(
-            Map<String, ?> keys, Model model, DataSpec data, OrchestratorProperties.Pools usual) {
+            Map<String, ?> keys, Model model, WeightSource weights, DataSpec data, OrchestratorProperties.Pools usual) {
         Object given = keys.get("name");
         if (given != null && !(given instanceof String)) {
             throw new BadInputException("name must be text. Put it in quotes.");
@@ -93,9 +91,7 @@ public record ExperimentSpec(
                 String.valueOf(SpecFile.section(keys.get("pools"), "pools").getOrDefault("train", usual.train()));
         trainPool = Names.isValid(trainPool) ? trainPool : usual.train();
         return new ExperimentSpec(
-                name,
-                model,
-                data,
+                name, model, weights, data,
                 override(model.recipe(), keys, "training"),
                 override(Robustness.ALL, keys, "robustness"),
                 override(new ExportFormats(true), keys, "export"),
@@ -107,6 +103,7 @@ public record ExperimentSpec(
     public Map<String, Object> keys() {
         Map<String, Object> keys = Settings.toMap(this);
         keys.put("model", model.keys());
+keys.put("weights", weights.toString());
         return keys;
     }
 

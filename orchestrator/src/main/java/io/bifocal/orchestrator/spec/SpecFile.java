@@ -40,7 +40,11 @@ public record SpecFile(Map<String, @Nullable Object> keys, String text) {
         return new SpecFile(keys, overrides.isEmpty() ? text : dump(keys, new FailsafeSchema()));
     }
 
-    public static String toYaml(Map<String, ?> keys) {
+    public WeightSource weights() {
+return WeightSource.parse(keys.get("weights"));
+}
+
+public static String toYaml(Map<String, ?> keys) {
         return dump(keys, new CoreSchema());
     }
 

@@ -8,6 +8,7 @@ import java.util.Map;
  * A dataset as it was when added. It never changes.
  *
  * @param digest the SHA-256 that names its content
+ * @param sensors {@code rgb}, {@code aux} or both
  * @param objects labelled boxes; 0 for saliency
  * @param splits samples in each split; likewise {@code scenes}
  * @param importId the import that made it, which holds the problems found
@@ -18,7 +19,7 @@ public record DatasetVersion(
         int version,
         String digest,
         String task,
-        List<String> classes,
+        List<String> classes, List<String> sensors,
         int samples,
         long objects,
         Map<String, Integer> splits,

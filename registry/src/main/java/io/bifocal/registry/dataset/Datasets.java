@@ -38,13 +38,18 @@ public class Datasets {
                 split);
     }
 
-    /** The names of the samples in one split whose picture, by its content, is also in another. */
+    /** The names of the samples in one split whose picture, by its content, is also in another. It is looked for among all the files, since a one-sensor copy of a dataset is known by its other picture. */
     public List<String> sharedImages(long versionId, String split, long otherVersionId, String otherSplit) {
         record Row(String name) {}
         return database.list(Row.class, """
-                select name from dataset_sample
-                where version_id = ? and split = ?
-                    and image_sha256 in (select image_sha256 from dataset_sample where version_id = ? and split = ?)""", versionId, split, otherVersionId, otherSplit).stream()
+                with files as (
+                    select version_id = ? and split = ? as mine, version_id = ? and split = ? as theirs,
+                        name, image_sha256, file ->> 'sha256' as sha256
+                    from dataset_sample, jsonb_array_elements(files) file
+                    where (version_id, split) in ((?, ?), (?, ?)))
+                select name from files where mine and image_sha256 in (select sha256 from files where theirs)
+                union
+                select name from files where mine and sha256 in (select image_sha256 from files where theirs)""", versionId, split, otherVersionId, otherSplit, versionId, split, otherVersionId, otherSplit).stream()
                 .map(Row::name)
                 .toList();
     }

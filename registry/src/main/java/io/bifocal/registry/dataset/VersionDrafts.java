@@ -20,7 +20,10 @@ public class VersionDrafts {
      */
     public record Outcome(int position, @Nullable StoredSample sample, List<DatasetImport.Problem> problems) {}
 
-    private record Id(long id) {}
+    /** What all the samples of a version have in common. */
+public record Kind(String task, List<String> classes, List<String> sensors) {}
+
+private record Id(long id) {}
 
     private final Database database;
     private final DatasetImports imports;
@@ -48,14 +51,11 @@ public class VersionDrafts {
 
     /** Ends the import with a version of these samples: a new one, unless the dataset has one with the same content. */
     public void publish(
-            DatasetImport request,
-            String task,
-            List<String> classes,
+            DatasetImport request, Kind kind,
             List<StoredSample> samples,
             List<DatasetImport.Problem> problems) {
         String digest = Sha256.ofLines(Stream.concat(
-                Stream.of("bifocal-dataset/1", task, Database.json(classes)),
-                samples.stream().map(StoredSample::record)));
+                Stream.of("bifocal-dataset/1", kind.task(), Database.json(kind.classes())), samples.stream().map(StoredSample::record)));
         database.atomically(() -> {
             database.lock("dataset " + request.name());
             if (imports.find(request.id()).orElseThrow().status().finished()) {
@@ -66,24 +66,23 @@ public class VersionDrafts {
                     "update dataset_version set added_at = clock_timestamp() where name = ? and digest = ? returning id",
                     request.name(),
                     digest);
-            long id = known.map(Id::id).orElseGet(() -> insert(request, digest, task, classes, samples));
+            long id = known.map(Id::id).orElseGet(() -> insert(request, digest, kind, samples));
             imports.succeed(request.id(), id, known.isEmpty(), problems);
         });
     }
 
     private long insert(
-            DatasetImport request, String digest, String task, List<String> classes, List<StoredSample> samples) {
+            DatasetImport request, String digest, Kind kind, List<StoredSample> samples) {
         long id = database.value(
                 Long.class,
                 """
-                insert into dataset_version (name, version, digest, task, classes, samples, objects, splits, scenes, import_id)
-                select ?, coalesce(max(version), 0) + 1, ?, ?, ?::json, ?, ?, ?::json, ?::json, ?
+                insert into dataset_version 
+                    (name, version, digest, task, classes, sensors, samples, objects, splits, scenes, import_id)
+                select ?, coalesce(max(version), 0) + 1, ?, ?, ?::json, ?::json, ?, ?, ?::json, ?::json, ?
                 from dataset_version where name = ?
                 returning id""",
                 request.name(),
-                digest,
-                task,
-                Database.json(classes),
+                digest, kind.task(), Database.json(kind.classes()), Database.json(kind.sensors()),
                 samples.size(),
                 samples.stream().mapToLong(StoredSample::objects).sum(),
                 counts(samples.stream().map(StoredSample::split)),

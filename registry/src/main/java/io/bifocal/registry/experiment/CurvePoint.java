@@ -9,5 +9,6 @@ import java.util.Map;
  * @param step counted from 1
  * @param epoch epochs done, with the fraction
  * @param values {@code loss}, its terms, and {@code learningRate}
+ * @param validation the metrics on the validation data if this step ended an epoch, otherwise empty
  */
-public record CurvePoint(int step, double epoch, Instant time, Map<String, Double> values) {}
+public record CurvePoint(int step, double epoch, Instant time, Map<String, Double> values, Map<String, Double> validation) {}

@@ -13,14 +13,17 @@ public class Curves {
         this.database = database;
     }
 
-    /** At most {@code maxPoints} points, evenly spaced and ending on the latest. */
+    /** At most {@code maxPoints} points, evenly spaced and ending on the latest, and besides them each that has validation metrics. */
     public List<CurvePoint> read(String experimentId, int maxPoints) {
         return database.list(CurvePoint.class, """
                 select p.*
                 from (select max(step) as step from curve_point where experiment_id = ?) latest
                 cross join generate_series(latest.step, 1, -ceil(latest.step::numeric / ?)::int) wanted
                 join curve_point p on p.experiment_id = ? and p.step = wanted
-                order by p.step""", experimentId, Math.max(1, maxPoints), experimentId);
+                where p.validation = '{}'
+                union all
+                select * from curve_point where experiment_id = ? and validation <> '{}'
+                order by step""", experimentId, Math.max(1, maxPoints), experimentId, experimentId);
     }
 
     /** The points after one step, up to and including another. */
@@ -37,7 +40,8 @@ public class Curves {
     public void append(Attempt attempt, List<CurvePoint> points) {
         attempt.write(() -> database.update("""
                 insert into curve_point
-                select ?, step, epoch, time, "values" from json_populate_recordset(null::curve_point, ?::json)
+                select ?, step, epoch, time, "values", validation
+                from json_populate_recordset(null::curve_point, ?::json)
                 on conflict do nothing""", attempt.experimentId(), Database.json(points)));
     }
 

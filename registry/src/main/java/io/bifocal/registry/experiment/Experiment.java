@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * All that is known of an experiment, apart from its curves and per-image results.
  *
  * @param headline the metric that stands for the rest
+ * @param notes what a reader of the results should know
  * @param step optimiser steps taken, of {@code steps}; both 0 until training has begun
  * @param loss at the latest step
+ * @param bestEpoch the epoch whose weights validation chose; with no validation data, the last weights are used
  * @param metrics by the label of each split scored
  * @param onTrainingData the labels whose scores were made, in part or whole, on training images
  * @param hardware where it trained; likewise {@code codeVersion}
@@ -28,11 +30,11 @@ public record Experiment(
         String task,
         String headline,
         Status status,
-        @Nullable String error,
+        @Nullable String error, List<String> notes,
         long step,
         long steps,
         @Nullable Double loss,
-        @Nullable String weightsSha256,
+        @Nullable Integer bestEpoch, @Nullable InitialWeights initialWeights, @Nullable String weightsSha256,
         Map<String, Map<String, Double>> metrics,
         List<String> onTrainingData,
         List<Score> robustness,
@@ -74,7 +76,11 @@ public record Experiment(
     }
 
     public List<DataUse> trainingData() {
-        return data.stream().filter(use -> use.role() == DataUse.Role.TRAIN).toList();
+return dataFor(DataUse.Role.TRAIN);
+}
+
+public List<DataUse> dataFor(DataUse.Role role) {
+        return data.stream().filter(use -> use.role() == role).toList();
     }
 
     public List<DataUse> scoredData() {

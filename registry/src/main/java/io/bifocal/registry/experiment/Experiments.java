@@ -37,6 +37,7 @@ public class Experiments {
                 (select to_jsonb(x) || to_jsonb(files) from export x
                  join files on (files.experiment_id, files.name) = (x.experiment_id, x.artifact)
                  where x.artifact = 'model.onnx') as export,
+                (select to_json(w) from initial_weights w where w.experiment_id = e.id) as initial_weights,
                 (select to_json(m) from model_version m where m.experiment_id = e.id) as model_version,
                 array(select to_json(stages) from stages order by position) as stages,
                 array(select to_json(data) from data order by position) as data,

@@ -25,8 +25,8 @@ public class Lifecycle {
         database.atomically(() -> {
             database.update(
                     """
-                    insert into experiment (id, name, model, preset, task, headline, source, spec, submitted_by)
-                    values (?, ?, ?, ?, ?, ?, ?, ?::json, ?)""",
+                    insert into experiment (id, name, model, preset, task, headline, source, spec, notes, submitted_by)
+                    values (?, ?, ?, ?, ?, ?, ?, ?::json, ?::json, ?)""",
                     id,
                     experiment.name(),
                     experiment.model(),
@@ -34,7 +34,7 @@ public class Lifecycle {
                     experiment.task(),
                     experiment.headline(),
                     experiment.source(),
-                    Database.json(experiment.spec()),
+                    Database.json(experiment.spec()), Database.json(experiment.notes()),
                     experiment.submittedBy());
             database.update("""
                     insert into experiment_data
@@ -50,7 +50,11 @@ public class Lifecycle {
                         status.toString(),
                         experiment.pools().get(stage));
             }
-            Outputs.attach(database, id, Experiment.SPEC, experiment.specFile());
+            InitialWeights weights = experiment.weights();
+if (weights != null) {
+database.update("insert into initial_weights values (?, ?, ?)", id, weights.source(), weights.parentId());
+}
+Outputs.attach(database, id, Experiment.SPEC, experiment.specFile());
             workflows.open(OpenWorkflows.Kind.EXPERIMENT, id, workflowInput);
             outbox.add(id, Outbox.Topic.SUBMISSION);
         });

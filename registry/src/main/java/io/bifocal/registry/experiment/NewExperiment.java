@@ -1,5 +1,7 @@
 package io.bifocal.registry.experiment;
 
+import org.jspecify.annotations.Nullable;
+
 import io.bifocal.registry.artifact.Artifact;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ public record NewExperiment(
         String source,
         Map<String, Object> spec,
         Artifact specFile,
-        List<DataUse> data,
+        List<DataUse> data, @Nullable InitialWeights weights, List<String> notes,
         Map<StageName, String> pools,
         Set<StageName> skipped,
         String submittedBy) {}

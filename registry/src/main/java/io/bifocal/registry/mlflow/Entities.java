@@ -1,5 +1,8 @@
 package io.bifocal.registry.mlflow;
 
+import io.bifocal.registry.experiment.InitialWeights;
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,7 +49,11 @@ final class Entities {
         tags.put("bifocal.hardware", experiment.hardware());
         tags.put("bifocal.codeVersion", experiment.codeVersion());
         tags.put("bifocal.weightsSha256", experiment.weightsSha256());
-        tags.put("bifocal.error", experiment.error());
+        InitialWeights start = experiment.initialWeights();
+tags.put("bifocal.initialWeightsSha256", start == null ? null : start.sha256());
+tags.put("bifocal.bestEpoch", Objects.toString(experiment.bestEpoch(), null));
+tags.put("mlflow.note.content", experiment.notes().isEmpty() ? null : String.join("\n\n", experiment.notes()));
+tags.put("bifocal.error", experiment.error());
         return tags.entrySet().stream()
                 .flatMap(tag -> Stream.ofNullable(tag.getValue()).map(value -> pair(tag.getKey(), value)))
                 .toList();
@@ -80,7 +87,7 @@ final class Entities {
 
     static List<Metric> curves(List<CurvePoint> points) {
         return points.stream()
-                .flatMap(point -> metrics("train", point.values(), point.time(), point.step()))
+                .flatMap(point -> Stream.concat(metrics("train", point.values(), point.time(), point.step()), metrics("validation", point.validation(), point.time(), point.step())))
                 .toList();
     }
 

@@ -100,7 +100,7 @@ class ImportJob implements ImportActivities {
                             .map(problem -> " " + problem.file() + ": " + problem.message())
                             .collect(Collectors.joining()));
         }
-        drafts.publish(request, folder.task().name(), folder.classes(), samples, problems);
+        drafts.publish(request, new VersionDrafts.Kind(folder.task().name(), folder.classes(), folder.sensors()), samples, problems);
     }
 
     private VersionDrafts.Outcome checkAndStore(DatasetFolder folder, int position) throws IOException {
@@ -125,7 +125,7 @@ class ImportJob implements ImportActivities {
                         sample.name(),
                         sample.scenes(),
                         files,
-                        sample.rgb(),
+                        sample.picture(),
                         sample.objects(),
                         sample.toJson()),
                 List.of());
@@ -134,7 +134,7 @@ class ImportJob implements ImportActivities {
     /** A job goes on from its last chunk only if the folder is as it was; otherwise it starts again. */
     private static String fingerprint(DatasetFolder folder) {
         Stream<String> files = folder.entries().stream()
-                .flatMap(entry -> Stream.of(entry.rgb(), entry.aux(), entry.label()))
+                .flatMap(entry -> entry.files().stream())
                 .map(Path::toFile)
                 .map(file -> file + " " + file.length() + " " + file.lastModified());
         return Sha256.ofLines(Stream.concat(folder.classes().stream(), files));

@@ -24,7 +24,7 @@ final class CurveBuffer {
     void add(StepReport report) {
         var values = new LinkedHashMap<>(report.losses());
         values.put("learningRate", report.learningRate());
-        waiting.add(new CurvePoint(report.step(), report.epoch(), Instant.now(), values));
+        waiting.add(new CurvePoint(report.step(), report.epoch(), Instant.now(), values, report.validation()));
     }
 
     synchronized void flush() {

@@ -41,11 +41,15 @@ class Inputs {
     }
 
     Weights weights(Experiment experiment) {
+return Weights.read(store.path(weightsFile(experiment).sha256()));
+}
+
+Artifact weightsFile(Experiment experiment) {
         Artifact file = experiment.artifact(Experiment.WEIGHTS).orElseThrow().artifact();
         if (!store.isSound(file)) {
             throw Failures.permanent("The trained weights, " + store.path(file.sha256())
                     + ", are missing or damaged. Run the experiment again.");
         }
-        return Weights.read(store.path(file.sha256()));
+        return file;
     }
 }

@@ -10,21 +10,22 @@ import org.springframework.stereotype.Component;
 class Stages implements StageActivities {
     private final StageRunner runner;
     private final VerifyJob verifyJob;
-    private final Training training;
+    private final FirstWeights firstWeights;
+private final Training training;
     private final Scoring scoring;
     private final Exporting exporting;
     private final ModelVersions models;
 
     Stages(
             StageRunner runner,
-            VerifyJob verifyJob,
-            Training training,
+            VerifyJob verifyJob, FirstWeights firstWeights, Training training,
             Scoring scoring,
             Exporting exporting,
             ModelVersions models) {
         this.runner = runner;
         this.verifyJob = verifyJob;
-        this.training = training;
+        this.firstWeights = firstWeights;
+this.training = training;
         this.scoring = scoring;
         this.exporting = exporting;
         this.models = models;
@@ -34,7 +35,8 @@ class Stages implements StageActivities {
     public void prepare(String experimentId) {
         runner.run(experimentId, StageName.PREPARE, run -> {
             verifyJob.run(run.experiment(), run.pulse());
-            run.succeed(() -> {});
+            firstWeights.prepare(run);
+run.succeed(() -> {});
         });
     }
 

@@ -1,5 +1,9 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.runtime.training.BestEpoch;
+import io.bifocal.registry.experiment.DataUse;
+import java.util.List;
+
 import io.bifocal.data.Samples;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
@@ -25,7 +29,8 @@ class Training {
     private static final int WRITES_PER_INTERVAL = 10;
 
     private final Inputs inputs;
-    private final Checkpoints checkpoints;
+    private final FirstWeights firstWeights;
+private final Checkpoints checkpoints;
     private final Curves curves;
     private final Outputs outputs;
     private final ArtifactStore store;
@@ -33,14 +38,14 @@ class Training {
     private final Duration interval;
 
     Training(
-            Inputs inputs,
-            Checkpoints checkpoints,
+            Inputs inputs, FirstWeights firstWeights, Checkpoints checkpoints,
             Curves curves,
             Outputs outputs,
             ArtifactStore store,
             Host host,
             WorkerProperties properties) {
         this.inputs = inputs;
+this.firstWeights = firstWeights;
         this.checkpoints = checkpoints;
         this.curves = curves;
         this.outputs = outputs;
@@ -52,21 +57,26 @@ class Training {
     void run(StageRun run) {
         String id = run.experiment().id();
         Samples samples = inputs.samples(inputs.records(run.experiment().trainingData()));
-        try (var trainer = new Trainer(run.spec().model(), run.spec().training(), samples, host.device(), start(id))) {
+List<DataUse> heldOut = run.experiment().dataFor(DataUse.Role.VALIDATE);
+Samples validation = heldOut.isEmpty() ? null : inputs.samples(inputs.records(heldOut));
+        try (var trainer = new Trainer(run.spec().model(), run.spec().training(), samples, validation, host.device(), start(run))) {
             LOG.info("Training from step {} of {}", trainer.step(), trainer.steps());
             curves.rewind(run.attempt(), trainer.step());
             train(trainer, run);
             Artifact weights = store.write(trainer.weights()::write);
-            run.succeed(() -> outputs.saveWeights(run.attempt(), weights));
+            BestEpoch best = trainer.best();
+// A run that stopped early has no more steps to take.
+run.pulse().note(trainer.step(), trainer.step());
+run.succeed(() -> outputs.saveWeights(run.attempt(), weights, best == null ? null : best.epoch()));
         }
         checkpoints.removeAll(id);
     }
 
-    private Checkpoint start(String experimentId) {
+    private Checkpoint start(StageRun run) {
         return checkpoints
-                .newestSound(experimentId)
+                .newestSound(run.experiment().id())
                 .map(saved -> Checkpoint.read(store.path(saved.sha256())))
-                .orElseGet(Checkpoint::fromScratch);
+                .orElseGet(() -> firstWeights.start(run));
     }
 
     private void train(Trainer trainer, StageRun run) {

@@ -1,0 +1,5 @@
+/** Weights that a training starts from. */
+@NullMarked
+package io.bifocal.registry.weights;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package io.bifocal.workers;
+
+import static io.bifocal.workers.Installation.bean;
+import static io.bifocal.workers.Installation.scenes;
+import static io.bifocal.workers.Installation.add;
+import static io.bifocal.workers.Installation.ended;
+import static io.bifocal.workers.Installation.submit;
+import static io.bifocal.workers.Installation.experiment;
+import static io.bifocal.workers.Installation.succeeded;
+import static io.bifocal.workers.Installation.eventually;
+
+import io.bifocal.registry.artifact.ArtifactStore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeAll;
+import io.bifocal.registry.experiment.Experiment;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.bifocal.registry.experiment.InitialWeights;
+import java.util.List;
+import java.nio.file.Path;
+import io.bifocal.registry.experiment.StageName;
+import java.nio.file.StandardOpenOption;
+import io.bifocal.registry.Status;
+import io.bifocal.data.Tasks;
+import org.junit.jupiter.api.Test;
+import io.bifocal.runtime.Weights;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.assertj.core.api.Assertions.within;
+
+class FirstWeightsTest {
+    private static final String FILE = """
+            model: {name: ldfe, preset: nano}
+            data: {train: yards/train, test: []}
+            training: {epochs: 1, imageSize: 64, batchSize: 2}
+            export: {onnx: false}
+            """;
+
+    private static Experiment parent;
+
+    @BeforeAll
+    static void trainAParent() {
+        add("yards", scenes("yards", Tasks.DETECTION, 20, 2, 1));
+        parent = succeeded(submit(FILE, "name=parent"));
+    }
+
+    @Test
+    void aRunStartsFromARegisteredModelWithANewClassList() throws IOException {
+        Path folder = scenes("more classes", Tasks.DETECTION, 21, 2, 1);
+        Files.writeString(folder.resolve("classes.txt"), "\nwheelbarrow\n", StandardOpenOption.APPEND);
+        add("more", folder);
+
+        Experiment child = succeeded(submit(FILE, "weights=model:parent", "data.train=more", "training.seed=7", "training.learningRate=1e-12"));
+
+        InitialWeights start = child.initialWeights();
+        assertThat(start.parentId()).isEqualTo(parent.id());
+        assertThat(start.sha256()).isEqualTo(parent.weightsSha256());
+        assertThat(start.report().initialised()).isNotEmpty().hasSizeLessThan(start.report().loaded().size() / 10);
+        String filter = start.report().loaded().stream().filter(name -> weights(parent, name).length > 1000).findFirst().orElseThrow();
+        assertThat(weights(child, filter)).containsExactly(weights(parent, filter), within(1e-6f));
+    }
+
+    @Test
+    void aDownloadThatBreaksOffIsRetriedAndThenNeverRepeated() throws IOException {
+        byte[] content = Files.readAllBytes(bean(ArtifactStore.class).path(parent.weightsSha256()));
+        var requests = new AtomicInteger();
+        Installation.HUB.createContext("/lab/yard/resolve/main/model.safetensors", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, content.length);
+                exchange.getResponseBody().write(content, 0, requests.incrementAndGet() == 1 ? 1000 : content.length);
+            }
+        });
+
+        List<String> ids = List.of(prepared("hf:lab/yard"), prepared("hf:lab/yard"), prepared("sha256:" + parent.weightsSha256()));
+
+        assertThat(ids).allMatch(id -> experiment(id).initialWeights().sha256().equals(parent.weightsSha256()));
+        assertThat(requests).hasValue(2);
+    }
+
+    @Test
+    void weightsThatCannotBeUsedFailBeforeTraining() throws IOException {
+        Path text = Files.writeString(Installation.DATA.resolve("notes.pt"), "These are no weights at all.");
+
+        assertThat(ended(submit(FILE, "weights=hf:lab/missing")).error()).contains("has no public file");
+        Experiment failed = ended(submit(FILE, "weights=" + text));
+        assertThat(failed.error()).startsWith("weights: ").doesNotContain("artifacts");
+        assertThat(failed.stage(StageName.PREPARE).attempts()).hasSize(1);
+    }
+
+    /** No worker serves its pool, so it goes no further. */
+    private static String prepared(String weights) {
+        String id = submit(FILE, "weights=" + weights, "pools.train=nobody");
+        assertThat(eventually(() -> experiment(id).stage(StageName.PREPARE).status(), Status::finished)).isEqualTo(Status.SUCCEEDED);
+        return id;
+    }
+
+    private static float[] weights(Experiment experiment, String name) {
+        return Weights.read(bean(ArtifactStore.class).path(experiment.weightsSha256())).arrays().get(name).values();
+    }
+}
