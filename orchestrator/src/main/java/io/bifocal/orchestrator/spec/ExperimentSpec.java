@@ -1,5 +1,7 @@
 package io.bifocal.orchestrator.spec;
 
+import java.util.LinkedHashMap;
+
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.corruption.Corruption;
 import io.bifocal.models.Model;
@@ -101,9 +103,16 @@ public record ExperimentSpec(
 
     /** Every key with its value. Submitting them repeats the experiment, whatever the defaults have become. */
     public Map<String, Object> keys() {
-        Map<String, Object> keys = Settings.toMap(this);
-        keys.put("model", model.keys());
+        var keys = new LinkedHashMap<String, Object>();
+keys.put("name", name);
+keys.put("model", model.keys());
 keys.put("weights", weights.toString());
+keys.put("data", Settings.toMap(data));
+keys.put("training", Settings.toMap(training));
+keys.put("robustness", Settings.toMap(robustness));
+keys.put("export", Settings.toMap(export));
+keys.put("register", Settings.toMap(register));
+keys.put("pools", Settings.toMap(pools));
         return keys;
     }
 

@@ -9,7 +9,7 @@ import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
-import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
 import org.snakeyaml.engine.v2.schema.Schema;
 
 /**
@@ -36,8 +36,8 @@ public record SpecFile(Map<String, @Nullable Object> keys, String text) {
         }
         Map<String, @Nullable Object> keys = section(content, "");
         overrides.forEach(override -> apply(override, keys));
-        // The values are still text, and need no quotes to stay so.
-        return new SpecFile(keys, overrides.isEmpty() ? text : dump(keys, new FailsafeSchema()));
+        
+        return new SpecFile(keys, overrides.isEmpty() ? text : dump(keys, YamlReader.SCHEMA));
     }
 
     public WeightSource weights() {

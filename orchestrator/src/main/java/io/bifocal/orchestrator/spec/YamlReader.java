@@ -17,6 +17,9 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+import org.snakeyaml.engine.v2.schema.Schema;
 
 /**
  * Reads YAML, and so JSON, into maps, lists and text. Values stay text until their setting gives them a type, so that a
@@ -27,7 +30,15 @@ final class YamlReader {
 
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
 
-    private final Iterator<Event> events;
+    /** Writing with it puts quotes only where this reader needs them. */
+static final Schema SCHEMA = new FailsafeSchema() {
+@Override
+public ScalarResolver getScalarResolver() {
+return (value, plain) -> plain && NOTHING.contains(value) ? Tag.NULL : Tag.STR;
+}
+};
+
+private final Iterator<Event> events;
     private final String subject;
 
     private YamlReader(String text, String subject) {
@@ -66,9 +77,7 @@ final class YamlReader {
 
     private @Nullable Object value(Event event, int depth) {
         if (event instanceof ScalarEvent scalar) {
-            boolean nothing = (scalar.isPlain() && NOTHING.contains(scalar.getValue()))
-                    || scalar.getTag().equals(Optional.of(Tag.NULL.getValue()));
-            return nothing ? null : scalar.getValue();
+            return scalar.isPlain() && NOTHING.contains(scalar.getValue()) ? null : scalar.getValue();
         }
         if (depth == MAX_DEPTH) {
             throw wrong(event, "is nested more than " + MAX_DEPTH + " levels deep");
