@@ -62,7 +62,7 @@ public class DataRoots {
                 return FileVisitResult.CONTINUE;
             }
 
-            /** What cannot be read gives nothing away, and is reported when the dataset is read. */
+            // What cannot be read gives nothing away, and is reported when the dataset is read.
             @Override
             public FileVisitResult visitFileFailed(Path file, IOException failure) {
                 return FileVisitResult.CONTINUE;

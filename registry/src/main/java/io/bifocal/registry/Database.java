@@ -2,6 +2,7 @@ package io.bifocal.registry;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -38,7 +39,7 @@ public class Database {
     /** The rows of a query, or of a statement with {@code returning}. Column {@code a_b} fills component {@code aB}. */
     public <T> List<T> list(Class<T> type, String sql, @Nullable Object... parameters) {
         return jdbc.sql("with result as (" + sql + ") select to_json(result) from result")
-                .params(parameters)
+                .params(Arrays.asList(parameters))
                 .query((row, _) -> ROWS.readValue(row.getString(1), type))
                 .list();
     }
@@ -49,12 +50,12 @@ public class Database {
 
     /** The single column of a query's single row. */
     public <T> T value(Class<T> type, String sql, @Nullable Object... parameters) {
-        return jdbc.sql(sql).params(parameters).query(type).single();
+        return jdbc.sql(sql).params(Arrays.asList(parameters)).query(type).single();
     }
 
     /** Returns the number of rows changed. */
     public int update(String sql, @Nullable Object... parameters) {
-        return jdbc.sql(sql).params(parameters).update();
+        return jdbc.sql(sql).params(Arrays.asList(parameters)).update();
     }
 
     /** Runs the work in one transaction, or in the one that is already open. */

@@ -46,14 +46,18 @@ public record ScriptedWorker(Site site) {
                         n < 8 ? "train" : "val",
                         "p" + n,
                         List.of(n % 2 == 0 ? "day" : "night"),
-                        List.of(),
+                        List.of(new Artifact("%064d".formatted(n), 1)),
                         "%064d".formatted(n),
                         3,
                         "p" + n))
                 .toList();
         DatasetImport request = site.bean(DatasetImports.class).find(id).orElseThrow();
         site.bean(VersionDrafts.class)
-                .publish(request, "detection", List.of("person", "car"), samples, List.of(problems));
+                .publish(
+                        request,
+                        new VersionDrafts.Kind("detection", List.of("person", "car"), List.of("rgb", "aux")),
+                        samples,
+                        List.of(problems));
     }
 
     /** Begins an attempt at training, which takes the run from one step to another. */
@@ -69,7 +73,8 @@ public record ScriptedWorker(Site site) {
                             step,
                             step / 10.0,
                             Instant.now(),
-                            Map.of("loss", loss, "box", loss / 3, "learningRate", 0.002 - step * 9e-6));
+                            Map.of("loss", loss, "box", loss / 3, "learningRate", 0.002 - step * 9e-6),
+                            Map.of());
                 })
                 .toList();
         site.bean(Curves.class).append(attempt, points);
@@ -80,7 +85,7 @@ public record ScriptedWorker(Site site) {
     void finish(Attempt training) {
         String id = training.experimentId();
         Outputs outputs = site.bean(Outputs.class);
-        training.succeed(() -> outputs.saveWeights(training, store("weights")));
+        training.succeed(() -> outputs.saveWeights(training, store("weights"), null));
         run(id, StageName.EVALUATE, attempt -> score(attempt, Condition.CLEAN, 0.8));
         run(id, StageName.ROBUSTNESS, attempt -> {
             IntStream.of(1, 3, 5)

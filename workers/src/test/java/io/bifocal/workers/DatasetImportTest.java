@@ -1,34 +1,33 @@
 package io.bifocal.workers;
 
-import static io.bifocal.workers.Installation.bean;
-import static io.bifocal.workers.Installation.scenes;
 import static io.bifocal.workers.Installation.add;
-import static io.bifocal.workers.Installation.ended;
+import static io.bifocal.workers.Installation.bean;
 import static io.bifocal.workers.Installation.count;
+import static io.bifocal.workers.Installation.ended;
 import static io.bifocal.workers.Installation.eventually;
-
-import io.bifocal.registry.artifact.Artifact;
-import io.bifocal.registry.artifact.ArtifactStore;
-import io.bifocal.data.BadInputException;
-import io.bifocal.data.dataset.DatasetFolder;
-import io.bifocal.registry.dataset.DatasetImport;
-import io.bifocal.data.dataset.DatasetReport;
-import io.bifocal.registry.dataset.DatasetVersion;
-import io.bifocal.registry.dataset.Datasets;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import io.bifocal.registry.artifact.Sha256;
-import io.bifocal.registry.Status;
-import io.bifocal.registry.dataset.StoredSample;
-import io.bifocal.orchestrator.Submissions;
-import io.bifocal.data.Tasks;
-import org.junit.jupiter.api.Test;
+import static io.bifocal.workers.Installation.scenes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bifocal.data.BadInputException;
+import io.bifocal.data.Tasks;
+import io.bifocal.data.dataset.DatasetFolder;
+import io.bifocal.data.dataset.DatasetReport;
 import io.bifocal.data.dataset.Entry;
+import io.bifocal.orchestrator.Submissions;
+import io.bifocal.registry.Status;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.artifact.Sha256;
+import io.bifocal.registry.dataset.DatasetImport;
+import io.bifocal.registry.dataset.DatasetVersion;
+import io.bifocal.registry.dataset.Datasets;
+import io.bifocal.registry.dataset.StoredSample;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.springframework.util.FileSystemUtils;
 
 class DatasetImportTest {
@@ -37,19 +36,23 @@ class DatasetImportTest {
         Path folder = scenes("first", Tasks.DETECTION, 10, 3, 2);
         DatasetImport first = add("roads", folder);
         assertThat(first.version().splits()).isEqualTo(Map.of("train", 3, "test", 2));
-        assertThat(first.version().objects()).isEqualTo(DatasetReport.of(DatasetFolder.open(folder)).objects());
+        assertThat(first.version().objects())
+                .isEqualTo(DatasetReport.of(DatasetFolder.open(folder)).objects());
 
         Files.writeString(DatasetFolder.open(folder).entries().getFirst().label(), "0 0.5 0.5 0.25 0.25\n");
         assertThat(add("roads", folder).version().reference()).isEqualTo("roads@2");
 
         FileSystemUtils.deleteRecursively(folder);
         assertThat(bean(Datasets.class).samples(first.version().id(), "train"))
-                .flatMap(StoredSample::files).hasSize(6)
+                .flatMap(StoredSample::files)
+                .hasSize(6)
                 .allMatch(file -> bean(ArtifactStore.class).isSound((Artifact) file));
 
         DatasetImport again = add("roads", scenes("same again", Tasks.DETECTION, 10, 3, 2));
         assertThat(again.newVersion()).isFalse();
-        assertThat(bean(Datasets.class).versions("roads")).extracting(DatasetVersion::version).containsExactly(1, 2);
+        assertThat(bean(Datasets.class).versions("roads"))
+                .extracting(DatasetVersion::version)
+                .containsExactly(1, 2);
     }
 
     @Test
@@ -61,7 +64,9 @@ class DatasetImportTest {
         DatasetImport result = add("broken", folder);
 
         assertThat(result.version().samples()).isEqualTo(3);
-        assertThat(result.problems()).extracting(DatasetImport.Problem::file).containsExactly(folder.relativize(broken).toString());
+        assertThat(result.problems())
+                .extracting(DatasetImport.Problem::file)
+                .containsExactly(folder.relativize(broken).toString());
     }
 
     @Test
@@ -80,7 +85,8 @@ class DatasetImportTest {
 
         assertThat(add("linked", folder).error()).contains("classes.txt leads outside the data roots");
         assertThatThrownBy(() -> add("above", Installation.DATA.resolve("../artifacts")))
-                .isInstanceOf(BadInputException.class).hasMessageContaining("outside the data roots");
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("outside the data roots");
     }
 
     @Test
@@ -90,13 +96,15 @@ class DatasetImportTest {
         Path obstacle = Files.createDirectories(bean(ArtifactStore.class).path(Sha256.of(last.rgb())));
 
         DatasetImport request = bean(Submissions.class).addDataset("large", folder);
-        String steps = "batch_step_execution join batch_job_execution_params using (job_execution_id) where parameter_value like ? and ";
+        String steps =
+                "batch_step_execution join batch_job_execution_params using (job_execution_id) where parameter_value like ? and ";
         eventually(() -> count(steps + "status = 'FAILED'", request.id() + "%"), failed -> failed > 0);
         Files.delete(obstacle);
         DatasetVersion version = ended(request).version();
 
         assertThat(version.samples()).isEqualTo(70);
-        assertThat(count(steps + "status = 'COMPLETED' and read_count = 6", request.id() + "%")).isOne();
+        assertThat(count(steps + "status = 'COMPLETED' and read_count = 6", request.id() + "%"))
+                .isOne();
         assertThat(add("large-at-once", folder).version().digest()).isEqualTo(version.digest());
     }
 }

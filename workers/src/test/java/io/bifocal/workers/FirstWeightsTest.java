@@ -1,32 +1,31 @@
 package io.bifocal.workers;
 
-import static io.bifocal.workers.Installation.bean;
-import static io.bifocal.workers.Installation.scenes;
 import static io.bifocal.workers.Installation.add;
+import static io.bifocal.workers.Installation.bean;
 import static io.bifocal.workers.Installation.ended;
-import static io.bifocal.workers.Installation.submit;
-import static io.bifocal.workers.Installation.experiment;
-import static io.bifocal.workers.Installation.succeeded;
 import static io.bifocal.workers.Installation.eventually;
+import static io.bifocal.workers.Installation.experiment;
+import static io.bifocal.workers.Installation.scenes;
+import static io.bifocal.workers.Installation.submit;
+import static io.bifocal.workers.Installation.succeeded;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import io.bifocal.data.Tasks;
+import io.bifocal.registry.Status;
 import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.InitialWeights;
+import io.bifocal.registry.experiment.StageName;
+import io.bifocal.runtime.Weights;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeAll;
-import io.bifocal.registry.experiment.Experiment;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.bifocal.registry.experiment.InitialWeights;
-import java.util.List;
-import java.nio.file.Path;
-import io.bifocal.registry.experiment.StageName;
-import java.nio.file.StandardOpenOption;
-import io.bifocal.registry.Status;
-import io.bifocal.data.Tasks;
 import org.junit.jupiter.api.Test;
-import io.bifocal.runtime.Weights;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.within;
 
 class FirstWeightsTest {
     private static final String FILE = """
@@ -50,13 +49,19 @@ class FirstWeightsTest {
         Files.writeString(folder.resolve("classes.txt"), "\nwheelbarrow\n", StandardOpenOption.APPEND);
         add("more", folder);
 
-        Experiment child = succeeded(submit(FILE, "weights=model:parent", "data.train=more", "training.seed=7", "training.learningRate=1e-12"));
+        Experiment child = succeeded(submit(
+                FILE, "weights=model:parent", "data.train=more", "training.seed=7", "training.learningRate=1e-12"));
 
         InitialWeights start = child.initialWeights();
         assertThat(start.parentId()).isEqualTo(parent.id());
         assertThat(start.sha256()).isEqualTo(parent.weightsSha256());
-        assertThat(start.report().initialised()).isNotEmpty().hasSizeLessThan(start.report().loaded().size() / 10);
-        String filter = start.report().loaded().stream().filter(name -> weights(parent, name).length > 1000).findFirst().orElseThrow();
+        assertThat(start.report().initialised())
+                .isNotEmpty()
+                .hasSizeLessThan(start.report().loaded().size() / 10);
+        String filter = start.report().loaded().stream()
+                .filter(name -> weights(parent, name).length > 1000)
+                .findFirst()
+                .orElseThrow();
         assertThat(weights(child, filter)).containsExactly(weights(parent, filter), within(1e-6f));
     }
 
@@ -71,7 +76,8 @@ class FirstWeightsTest {
             }
         });
 
-        List<String> ids = List.of(prepared("hf:lab/yard"), prepared("hf:lab/yard"), prepared("sha256:" + parent.weightsSha256()));
+        List<String> ids =
+                List.of(prepared("hf:lab/yard"), prepared("hf:lab/yard"), prepared("sha256:" + parent.weightsSha256()));
 
         assertThat(ids).allMatch(id -> experiment(id).initialWeights().sha256().equals(parent.weightsSha256()));
         assertThat(requests).hasValue(2);
@@ -90,11 +96,15 @@ class FirstWeightsTest {
     /** No worker serves its pool, so it goes no further. */
     private static String prepared(String weights) {
         String id = submit(FILE, "weights=" + weights, "pools.train=nobody");
-        assertThat(eventually(() -> experiment(id).stage(StageName.PREPARE).status(), Status::finished)).isEqualTo(Status.SUCCEEDED);
+        assertThat(eventually(() -> experiment(id).stage(StageName.PREPARE).status(), Status::finished))
+                .isEqualTo(Status.SUCCEEDED);
         return id;
     }
 
     private static float[] weights(Experiment experiment, String name) {
-        return Weights.read(bean(ArtifactStore.class).path(experiment.weightsSha256())).arrays().get(name).values();
+        return Weights.read(bean(ArtifactStore.class).path(experiment.weightsSha256()))
+                .arrays()
+                .get(name)
+                .values();
     }
 }

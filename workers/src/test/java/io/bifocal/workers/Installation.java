@@ -1,35 +1,34 @@
 package io.bifocal.workers;
 
-import java.net.InetAddress;
-import java.util.stream.Stream;
-
-import java.util.concurrent.Callable;
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetSocketAddress;
-import org.springframework.context.ConfigurableApplicationContext;
-import io.bifocal.registry.Database;
-import io.bifocal.registry.dataset.DatasetImport;
-import io.bifocal.registry.dataset.DatasetImports;
-import java.time.Duration;
-import io.bifocal.registry.experiment.Experiment;
-import io.bifocal.registry.experiment.Experiments;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.bifocal.orchestrator.OrchestratorConfiguration;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import io.bifocal.data.scene.SceneGenerator;
-import io.bifocal.fixture.Services;
-import io.bifocal.registry.Status;
-import io.bifocal.orchestrator.Submissions;
-import io.bifocal.data.Task;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
+import io.bifocal.data.Task;
+import io.bifocal.data.scene.SceneGenerator;
+import io.bifocal.fixture.Services;
+import io.bifocal.orchestrator.OrchestratorConfiguration;
+import io.bifocal.orchestrator.Submissions;
+import io.bifocal.registry.Database;
+import io.bifocal.registry.Status;
+import io.bifocal.registry.dataset.DatasetImport;
+import io.bifocal.registry.dataset.DatasetImports;
+import io.bifocal.registry.experiment.Experiment;
+import io.bifocal.registry.experiment.Experiments;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.springframework.boot.Banner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
 
 /** The one installation that these tests share: a program that accepts work, as the web program does, and a worker. */
@@ -40,9 +39,9 @@ final class Installation {
     static final Path DATA = ROOT.resolve("data root");
 
     /** Stands in for Hugging Face. */
-static final HttpServer HUB = startHub();
+    static final HttpServer HUB = startHub();
 
-private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase();
+    private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase();
     private static final String[] SETTINGS = {
         "--bifocal.database.url=" + POSTGRES.jdbcUrl(),
         "--bifocal.database.user=" + POSTGRES.user(),
@@ -51,7 +50,7 @@ private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase()
         "--bifocal.temporal.address=" + Services.temporal(),
         "--bifocal.data.roots=" + DATA,
         "--bifocal.worker.checkpoint=0s",
-"--hf.endpoint=http://127.0.0.1:" + HUB.getAddress().getPort()
+        "--hf.endpoint=http://127.0.0.1:" + HUB.getAddress().getPort()
     };
     private static final ConfigurableApplicationContext FRONT = startFront();
     private static ConfigurableApplicationContext worker = newWorker();
@@ -90,7 +89,9 @@ private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase()
     }
 
     static DatasetImport ended(DatasetImport request) {
-        return eventually(() -> bean(DatasetImports.class).find(request.id()).orElseThrow(), now -> now.status().finished());
+        return eventually(
+                () -> bean(DatasetImports.class).find(request.id()).orElseThrow(),
+                now -> now.status().finished());
     }
 
     static String submit(String file, String... overrides) {
@@ -102,7 +103,8 @@ private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase()
     }
 
     static Experiment ended(String id) {
-        return eventually(() -> experiment(id), experiment -> experiment.status().finished());
+        return eventually(
+                () -> experiment(id), experiment -> experiment.status().finished());
     }
 
     static Experiment succeeded(String id) {
@@ -116,7 +118,10 @@ private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase()
     }
 
     static <T> T eventually(Callable<T> value, Predicate<T> condition) {
-        return await().atMost(PATIENCE).pollInterval(Duration.ofMillis(50)).dontCatchUncaughtExceptions().until(value, condition);
+        return await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(50))
+                .dontCatchUncaughtExceptions()
+                .until(value, condition);
     }
 
     private static ConfigurableApplicationContext newWorker() {
@@ -133,7 +138,13 @@ private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase()
         }
     }
 
-private static HttpServer startHub() {
-try { HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-server.start(); return server; } catch (IOException e) { throw new UncheckedIOException(e); } }
+    private static HttpServer startHub() {
+        try {
+            HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+            server.start();
+            return server;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

@@ -1,47 +1,41 @@
 package io.bifocal.workers;
 
-import java.util.concurrent.Callable;
-import io.bifocal.registry.Database;
-
-import static io.bifocal.workers.Installation.bean;
-import static io.bifocal.workers.Installation.withoutWorker;
-import static io.bifocal.workers.Installation.scenes;
 import static io.bifocal.workers.Installation.add;
-import static io.bifocal.workers.Installation.ended;
-import static io.bifocal.workers.Installation.submit;
-import static io.bifocal.workers.Installation.experiment;
-import static io.bifocal.workers.Installation.succeeded;
+import static io.bifocal.workers.Installation.bean;
 import static io.bifocal.workers.Installation.count;
+import static io.bifocal.workers.Installation.ended;
 import static io.bifocal.workers.Installation.eventually;
-import static io.bifocal.workers.Installation.startFront;
+import static io.bifocal.workers.Installation.experiment;
+import static io.bifocal.workers.Installation.scenes;
+import static io.bifocal.workers.Installation.submit;
+import static io.bifocal.workers.Installation.succeeded;
+import static io.bifocal.workers.Installation.withoutWorker;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bifocal.data.Tasks;
+import io.bifocal.registry.Database;
+import io.bifocal.registry.Status;
 import io.bifocal.registry.artifact.ArtifactStore;
-import org.junit.jupiter.api.BeforeAll;
+import io.bifocal.registry.dataset.DatasetVersion;
+import io.bifocal.registry.dataset.Datasets;
+import io.bifocal.registry.dataset.StoredSample;
 import io.bifocal.registry.experiment.Checkpoints;
 import io.bifocal.registry.experiment.CurvePoint;
 import io.bifocal.registry.experiment.Curves;
-import io.bifocal.registry.dataset.DatasetVersion;
-import io.bifocal.registry.dataset.Datasets;
 import io.bifocal.registry.experiment.Experiment;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.nio.file.Path;
-import java.net.ServerSocket;
 import io.bifocal.registry.experiment.Stage;
 import io.bifocal.registry.experiment.StageName;
-import java.nio.file.StandardOpenOption;
-import io.bifocal.registry.Status;
-import io.bifocal.registry.dataset.StoredSample;
-import io.bifocal.orchestrator.Submissions;
-import io.bifocal.data.Tasks;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
 import io.temporal.client.WorkflowClient;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.temporal.client.WorkflowStub;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class RecoveryTest {
     private static final int STEPS = 24;
@@ -65,18 +59,26 @@ class RecoveryTest {
         eventually(() -> count("checkpoint where experiment_id = ?", id), saved -> saved > 0);
         withoutWorker(() -> {
             Checkpoints.Saved newest = bean(Checkpoints.class).newestSound(id).orElseThrow();
-            assertThat(newest.step()).as("the checkpoint written on stopping").isEqualTo(experiment(id).step()).isLessThan(STEPS);
+            assertThat(newest.step())
+                    .as("the checkpoint written on stopping")
+                    .isEqualTo(experiment(id).step())
+                    .isLessThan(STEPS);
             damage(newest.sha256());
         });
         Experiment resumed = succeeded(id);
 
         assertThat(resumed.weightsSha256()).isEqualTo(undisturbed.weightsSha256());
-        assertThat(resumed.stage(StageName.TRAIN).attempts()).extracting(Stage.AttemptRecord::error)
+        assertThat(resumed.stage(StageName.TRAIN).attempts())
+                .extracting(Stage.AttemptRecord::error)
                 .containsExactly("The worker was stopped.", null);
         List<CurvePoint> curve = curve(id);
-        assertThat(curve).hasSize(STEPS).extracting(CurvePoint::values)
-                .isEqualTo(curve(undisturbed.id()).stream().map(CurvePoint::values).toList());
-        assertThat(curve.getFirst().time()).as("step 1 was not taken again")
+        assertThat(curve)
+                .hasSize(STEPS)
+                .extracting(CurvePoint::values)
+                .isEqualTo(
+                        curve(undisturbed.id()).stream().map(CurvePoint::values).toList());
+        assertThat(curve.getFirst().time())
+                .as("step 1 was not taken again")
                 .isBefore(resumed.stage(StageName.TRAIN).attempts().getLast().startedAt());
         assertThat(count("checkpoint where experiment_id = ?", id)).isZero();
     }
@@ -99,7 +101,9 @@ class RecoveryTest {
     void aDatasetIsAddedDuringATrainingAndATerminatedWorkflowEndsItsRecord() {
         String id = submit(FILE, "training.epochs=10000");
         eventually(() -> experiment(id).step(), step -> step > 0);
-        assertThat(add("meanwhile", scenes("meanwhile", Tasks.SALIENCY, 4, 2, 1)).status()).isEqualTo(Status.SUCCEEDED);
+        assertThat(add("meanwhile", scenes("meanwhile", Tasks.SALIENCY, 4, 2, 1))
+                        .status())
+                .isEqualTo(Status.SUCCEEDED);
 
         workflow(id).terminate("by the test");
 
@@ -123,11 +127,13 @@ class RecoveryTest {
     void damagedDataIsFoundBeforeTrainingAndMendedByAddingItAgain() {
         Path folder = scenes("rotten", Tasks.DETECTION, 5, 2, 1);
         DatasetVersion version = add("rotten", folder).version();
-        StoredSample sample = bean(Datasets.class).samples(version.id(), "train").getLast();
+        StoredSample sample =
+                bean(Datasets.class).samples(version.id(), "train").getLast();
         damage(sample.imageSha256());
 
         Experiment failed = ended(submit(FILE, "data.train=rotten"));
-        assertThat(failed.error()).startsWith("The stored copy of " + sample.name() + " in rotten@1/train is missing or damaged");
+        assertThat(failed.error())
+                .startsWith("The stored copy of " + sample.name() + " in rotten@1/train is missing or damaged");
         assertThat(failed.stage(StageName.PREPARE).attempts()).hasSize(1);
 
         add("rotten", folder);

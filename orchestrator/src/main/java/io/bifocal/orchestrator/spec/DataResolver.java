@@ -1,21 +1,21 @@
 package io.bifocal.orchestrator.spec;
 
-import java.util.ArrayList;
-import io.bifocal.data.BadInputException;
-import java.util.stream.Collectors;
-import org.springframework.stereotype.Component;
-import io.bifocal.registry.experiment.DataUse;
-import io.bifocal.registry.dataset.DatasetVersion;
-import io.bifocal.registry.dataset.Datasets;
-import java.util.List;
-import io.bifocal.models.Model;
-import io.bifocal.registry.model.ModelVersions;
-import org.jspecify.annotations.Nullable;
-import io.bifocal.models.layers.Sensor;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
+import io.bifocal.data.BadInputException;
+import io.bifocal.models.Model;
+import io.bifocal.models.layers.Sensor;
+import io.bifocal.registry.dataset.DatasetVersion;
+import io.bifocal.registry.dataset.Datasets;
+import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.DataUse.Role;
+import io.bifocal.registry.model.ModelVersions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
 
 /** Pins an experiment's data to dataset versions, and refuses data on which its scores would mislead. */
 @Component
@@ -43,8 +43,9 @@ class DataResolver {
         List<Choice> choices = choose(data, testGiven);
         var seen = new ArrayList<>(choices);
         if (parentId != null) {
-            models.ancestralData(parentId).forEach(use ->
-                    seen.add(new Choice(use.role(), new SplitReference(datasets.get(use.versionId()), use.split()))));
+            models.ancestralData(parentId)
+                    .forEach(use -> seen.add(
+                            new Choice(use.role(), new SplitReference(datasets.get(use.versionId()), use.split()))));
         }
         DatasetVersion first = choices.getFirst().split().version();
         var uses = new ArrayList<DataUse>();
@@ -52,8 +53,16 @@ class DataResolver {
             requireFit(choice, model, first);
             DatasetVersion version = choice.split().version();
             String split = choice.split().split();
-            uses.add(new DataUse(uses.size(), choice.role(), label(choice.split(), choices), version.id(), version.name(),
-                    version.version(), version.digest(), split, requireNonNull(version.splits().get(split)),
+            uses.add(new DataUse(
+                    uses.size(),
+                    choice.role(),
+                    label(choice.split(), choices),
+                    version.id(),
+                    version.name(),
+                    version.version(),
+                    version.digest(),
+                    split,
+                    requireNonNull(version.splits().get(split)),
                     overlap(choice, seen, data.allowOverlap())));
         }
         return new Resolved(uses, first.classes());
@@ -65,7 +74,8 @@ class DataResolver {
         }
         List<SplitReference> train = resolve(data.train(), List.of("train"), Role.TRAIN);
         List<SplitReference> validate = resolve(data.validate(), HELD_OUT.reversed(), Role.VALIDATE);
-        List<SplitReference> test = testGiven ? resolve(data.test(), HELD_OUT, Role.TEST) : usualTest(train, validate, data.allowOverlap());
+        List<SplitReference> test =
+                testGiven ? resolve(data.test(), HELD_OUT, Role.TEST) : usualTest(train, validate, data.allowOverlap());
         for (SplitReference split : validate) {
             if (test.contains(split)) {
                 throw new BadInputException("data.validate and data.test both name " + split
@@ -80,10 +90,14 @@ class DataResolver {
     }
 
     private List<SplitReference> resolve(List<String> references, List<String> usualSplits, Role role) {
-        return references.stream().map(text -> SplitReference.resolve(text, usualSplits, "data." + role, datasets)).distinct().toList();
+        return references.stream()
+                .map(text -> SplitReference.resolve(text, usualSplits, "data." + role, datasets))
+                .distinct()
+                .toList();
     }
 
-    private static List<SplitReference> usualTest(List<SplitReference> train, List<SplitReference> validate, boolean allowOverlap) {
+    private static List<SplitReference> usualTest(
+            List<SplitReference> train, List<SplitReference> validate, boolean allowOverlap) {
         List<SplitReference> heldOut = train.stream()
                 .map(SplitReference::version)
                 .distinct()
@@ -101,37 +115,51 @@ class DataResolver {
         String subject = "data." + choice.role() + " names " + choice.split();
         if (!version.task().equals(model.task().name())) {
             throw new BadInputException("%s, which is %s data, but %s is a %s model."
-                    .formatted(subject, version.task(), model.name(), model.task().name()));
+                    .formatted(
+                            subject, version.task(), model.name(), model.task().name()));
         }
         if (!version.classes().equals(first.classes())) {
-            throw new BadInputException("%s, whose classes %s differ from those of %s, %s. They must be the same, in the same order."
-                    .formatted(subject, version.classes(), first.reference(), first.classes()));
+            throw new BadInputException(
+                    "%s, whose classes %s differ from those of %s, %s. They must be the same, in the same order."
+                            .formatted(subject, version.classes(), first.reference(), first.classes()));
         }
         for (Sensor sensor : Sensor.values()) {
             if (model.sensors().includes(sensor) && !version.sensors().contains(sensor.toString())) {
-                throw new BadInputException("%s, which has no %s images, but the model reads them. Use a model that reads %s alone."
-                        .formatted(subject, sensor, version.sensors().getFirst()));
+                throw new BadInputException(
+                        "%s, which has no %s images, but the model reads them. Use a model that reads %s alone."
+                                .formatted(subject, sensor, version.sensors().getFirst()));
             }
         }
     }
 
-    /** Training shapes the weights, and validation chooses among them, so each role must be unseen by those before it. */
+    /**
+     * Training shapes the weights, and validation chooses among them, so each role must be unseen by those before it.
+     */
     private int overlap(Choice choice, List<Choice> seen, boolean allowed) {
         SplitReference scored = choice.split();
         var shared = new TreeSet<String>();
         var culprits = new TreeSet<String>();
         for (Choice other : seen) {
             if (other.role().compareTo(choice.role()) < 0) {
-                List<String> names = datasets.sharedImages(scored.version().id(), scored.split(), other.split().version().id(), other.split().split());
+                List<String> names = datasets.sharedImages(
+                        scored.version().id(),
+                        scored.split(),
+                        other.split().version().id(),
+                        other.split().split());
                 shared.addAll(names);
-                names.stream().findAny().ifPresent(_ -> culprits.add(other.split().toString()));
+                names.stream()
+                        .findAny()
+                        .ifPresent(_ -> culprits.add(other.split().toString()));
             }
         }
         if (!shared.isEmpty() && !allowed) {
-            String names = shared.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", ", "", shared.size() > NAMES_SHOWN ? ", …" : ""));
-            throw new BadInputException(("data.%s: %d of the images in %s (%s) are also in %s, from which the model learns. Score other images, or set"
-                    + " data.allowOverlap: true to get scores labelled \"on training data\".")
-                    .formatted(choice.role(), shared.size(), scored, names, String.join(" and ", culprits)));
+            String names = shared.stream()
+                    .limit(NAMES_SHOWN)
+                    .collect(Collectors.joining(", ", "", shared.size() > NAMES_SHOWN ? ", …" : ""));
+            throw new BadInputException(
+                    ("data.%s: %d of the images in %s (%s) are also in %s, from which the model learns. Score other images, or set"
+                                    + " data.allowOverlap: true to get scores labelled \"on training data\".")
+                            .formatted(choice.role(), shared.size(), scored, names, String.join(" and ", culprits)));
         }
         return shared.size();
     }
@@ -139,10 +167,13 @@ class DataResolver {
     /** {@code name/split}, with the version only where two would otherwise share a label. */
     private static String label(SplitReference split, List<Choice> all) {
         boolean ambiguous = all.stream()
-                .filter(other -> other.role() != Role.TRAIN)
-                .map(Choice::split)
-                .filter(other -> other.version().name().equals(split.version().name()) && other.split().equals(split.split()))
-                .count() > 1;
+                        .filter(other -> other.role() != Role.TRAIN)
+                        .map(Choice::split)
+                        .filter(other ->
+                                other.version().name().equals(split.version().name())
+                                        && other.split().equals(split.split()))
+                        .count()
+                > 1;
         return ambiguous ? split.toString() : split.version().name() + "/" + split.split();
     }
 }

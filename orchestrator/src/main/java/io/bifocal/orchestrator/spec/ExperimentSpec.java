@@ -1,7 +1,5 @@
 package io.bifocal.orchestrator.spec;
 
-import java.util.LinkedHashMap;
-
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.corruption.Corruption;
 import io.bifocal.models.Model;
@@ -12,6 +10,7 @@ import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.StageName;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +18,10 @@ import java.util.Set;
 /** An experiment file with its meaning. docs/experiments.md describes the keys. */
 public record ExperimentSpec(
         String name,
-        Model model, WeightSource weights, DataSpec data, Recipe training,
+        Model model,
+        WeightSource weights,
+        DataSpec data,
+        Recipe training,
         Robustness robustness,
         ExportFormats export,
         Register register,
@@ -68,7 +70,12 @@ public record ExperimentSpec(
     /** The experiment as it was resolved at submission. */
     public static ExperimentSpec of(Experiment experiment) {
         Map<String, Object> keys = experiment.spec();
-        return complete(keys, model(keys), WeightSource.parse(keys.get("weights")), data(keys), new OrchestratorProperties.Pools("cpu", "cpu"));
+        return complete(
+                keys,
+                model(keys),
+                WeightSource.parse(keys.get("weights")),
+                data(keys),
+                new OrchestratorProperties.Pools("cpu", "cpu"));
     }
 
     static Model model(Map<String, ?> keys) {
@@ -93,7 +100,10 @@ public record ExperimentSpec(
                 String.valueOf(SpecFile.section(keys.get("pools"), "pools").getOrDefault("train", usual.train()));
         trainPool = Names.isValid(trainPool) ? trainPool : usual.train();
         return new ExperimentSpec(
-                name, model, weights, data,
+                name,
+                model,
+                weights,
+                data,
                 override(model.recipe(), keys, "training"),
                 override(Robustness.ALL, keys, "robustness"),
                 override(new ExportFormats(true), keys, "export"),
@@ -104,15 +114,15 @@ public record ExperimentSpec(
     /** Every key with its value. Submitting them repeats the experiment, whatever the defaults have become. */
     public Map<String, Object> keys() {
         var keys = new LinkedHashMap<String, Object>();
-keys.put("name", name);
-keys.put("model", model.keys());
-keys.put("weights", weights.toString());
-keys.put("data", Settings.toMap(data));
-keys.put("training", Settings.toMap(training));
-keys.put("robustness", Settings.toMap(robustness));
-keys.put("export", Settings.toMap(export));
-keys.put("register", Settings.toMap(register));
-keys.put("pools", Settings.toMap(pools));
+        keys.put("name", name);
+        keys.put("model", model.keys());
+        keys.put("weights", weights.toString());
+        keys.put("data", Settings.toMap(data));
+        keys.put("training", Settings.toMap(training));
+        keys.put("robustness", Settings.toMap(robustness));
+        keys.put("export", Settings.toMap(export));
+        keys.put("register", Settings.toMap(register));
+        keys.put("pools", Settings.toMap(pools));
         return keys;
     }
 

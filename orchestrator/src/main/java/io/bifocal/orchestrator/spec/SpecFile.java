@@ -9,7 +9,6 @@ import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
-
 import org.snakeyaml.engine.v2.schema.Schema;
 
 /**
@@ -36,15 +35,15 @@ public record SpecFile(Map<String, @Nullable Object> keys, String text) {
         }
         Map<String, @Nullable Object> keys = section(content, "");
         overrides.forEach(override -> apply(override, keys));
-        
+
         return new SpecFile(keys, overrides.isEmpty() ? text : dump(keys, YamlReader.SCHEMA));
     }
 
     public WeightSource weights() {
-return WeightSource.parse(keys.get("weights"));
-}
+        return WeightSource.parse(keys.get("weights"));
+    }
 
-public static String toYaml(Map<String, ?> keys) {
+    public static String toYaml(Map<String, ?> keys) {
         return dump(keys, new CoreSchema());
     }
 

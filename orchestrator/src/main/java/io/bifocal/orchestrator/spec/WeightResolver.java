@@ -1,13 +1,13 @@
 package io.bifocal.orchestrator.spec;
 
 import io.bifocal.data.BadInputException;
-import org.springframework.stereotype.Component;
 import io.bifocal.orchestrator.DataRoots;
 import io.bifocal.registry.model.ModelVersion;
 import io.bifocal.registry.model.ModelVersions;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.bifocal.registry.weights.WeightFiles;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
 
 /** Checks what can be known of an experiment's first weights without reading them. */
 @Component
@@ -29,10 +29,14 @@ class WeightResolver {
         return switch (source) {
             case WeightSource.Registered(String name, Integer version) -> {
                 ModelVersion model = models.find(name, version)
-                        .orElseThrow(() -> new BadInputException("weights names " + source + ", which is not a registered model. `show ID` gives the model version of an experiment."));
+                        .orElseThrow(
+                                () -> new BadInputException(
+                                        "weights names " + source
+                                                + ", which is not a registered model. `show ID` gives the model version of an experiment."));
                 yield new Resolved(new WeightSource.Registered(name, model.version()), model.experimentId());
             }
-            case WeightSource.Stored _ when files.find(source.toString()).isEmpty() ->
+            case WeightSource.Stored _
+            when files.find(source.toString()).isEmpty() ->
                 throw new BadInputException("weights names " + source + ", which has not been uploaded.");
             case WeightSource.File(Path path) -> new Resolved(new WeightSource.File(roots.confine(path)), null);
             default -> new Resolved(source, null);

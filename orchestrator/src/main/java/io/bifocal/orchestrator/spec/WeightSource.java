@@ -1,11 +1,12 @@
 package io.bifocal.orchestrator.spec;
 
-import io.bifocal.data.BadInputException;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
+
+import io.bifocal.data.BadInputException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code weights} key: what a training starts from. Its {@code toString} is the key's value. */
 public sealed interface WeightSource {
@@ -35,14 +36,16 @@ public sealed interface WeightSource {
     }
 
     /** @param file null for the repository's usual file */
-    record HuggingFace(String repository, String revision, @Nullable String file) implements WeightSource {
+    record HuggingFace(
+            String repository, String revision, @Nullable String file) implements WeightSource {
         // No part starts with a dot or holds a character with a meaning in URLs, so none can leave the repository.
         private static final String PART = "\\w[\\w.-]{0,127}";
         private static final Pattern FORM = Pattern.compile("hf:(P/P)(?:@(P))?(?:/(P(?:/P){0,7}))?".replace("P", PART));
 
         @Override
         public String toString() {
-            return "hf:" + repository + (revision.equals("main") ? "" : "@" + revision) + (file == null ? "" : "/" + file);
+            return "hf:" + repository + (revision.equals("main") ? "" : "@" + revision)
+                    + (file == null ? "" : "/" + file);
         }
     }
 
@@ -72,7 +75,8 @@ public sealed interface WeightSource {
         } else if (text.matches("/\\P{Cc}+")) {
             return new File(Path.of(text));
         }
-        throw new BadInputException("weights must be none, hf:OWNER/REPOSITORY, model:NAME@VERSION, the sha256:DIGEST of an"
-                + " upload, or the full path of a file, but is `" + text + "`.");
+        throw new BadInputException(
+                "weights must be none, hf:OWNER/REPOSITORY, model:NAME@VERSION, the sha256:DIGEST of an"
+                        + " upload, or the full path of a file, but is `" + text + "`.");
     }
 }

@@ -31,14 +31,14 @@ final class YamlReader {
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
 
     /** Writing with it puts quotes only where this reader needs them. */
-static final Schema SCHEMA = new FailsafeSchema() {
-@Override
-public ScalarResolver getScalarResolver() {
-return (value, plain) -> plain && NOTHING.contains(value) ? Tag.NULL : Tag.STR;
-}
-};
+    static final Schema SCHEMA = new FailsafeSchema() {
+        @Override
+        public ScalarResolver getScalarResolver() {
+            return (value, plain) -> plain && NOTHING.contains(value) ? Tag.NULL : Tag.STR;
+        }
+    };
 
-private final Iterator<Event> events;
+    private final Iterator<Event> events;
     private final String subject;
 
     private YamlReader(String text, String subject) {

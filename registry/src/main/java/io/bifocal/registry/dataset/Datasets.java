@@ -38,10 +38,16 @@ public class Datasets {
                 split);
     }
 
-    /** The names of the samples in one split whose picture, by its content, is also in another. It is looked for among all the files, since a one-sensor copy of a dataset is known by its other picture. */
+    /**
+     * The names of the samples in one split whose picture, by its content, is also in another. It is looked for among
+     * all the files, since a one-sensor copy of a dataset is known by its other picture.
+     */
     public List<String> sharedImages(long versionId, String split, long otherVersionId, String otherSplit) {
         record Row(String name) {}
-        return database.list(Row.class, """
+        return database
+                .list(
+                        Row.class,
+                        """
                 with files as (
                     select version_id = ? and split = ? as mine, version_id = ? and split = ? as theirs,
                         name, image_sha256, file ->> 'sha256' as sha256
@@ -49,7 +55,16 @@ public class Datasets {
                     where (version_id, split) in ((?, ?), (?, ?)))
                 select name from files where mine and image_sha256 in (select sha256 from files where theirs)
                 union
-                select name from files where mine and sha256 in (select image_sha256 from files where theirs)""", versionId, split, otherVersionId, otherSplit, versionId, split, otherVersionId, otherSplit).stream()
+                select name from files where mine and sha256 in (select image_sha256 from files where theirs)""",
+                        versionId,
+                        split,
+                        otherVersionId,
+                        otherSplit,
+                        versionId,
+                        split,
+                        otherVersionId,
+                        otherSplit)
+                .stream()
                 .map(Row::name)
                 .toList();
     }

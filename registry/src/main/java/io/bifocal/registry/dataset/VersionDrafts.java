@@ -21,9 +21,9 @@ public class VersionDrafts {
     public record Outcome(int position, @Nullable StoredSample sample, List<DatasetImport.Problem> problems) {}
 
     /** What all the samples of a version have in common. */
-public record Kind(String task, List<String> classes, List<String> sensors) {}
+    public record Kind(String task, List<String> classes, List<String> sensors) {}
 
-private record Id(long id) {}
+    private record Id(long id) {}
 
     private final Database database;
     private final DatasetImports imports;
@@ -51,11 +51,10 @@ private record Id(long id) {}
 
     /** Ends the import with a version of these samples: a new one, unless the dataset has one with the same content. */
     public void publish(
-            DatasetImport request, Kind kind,
-            List<StoredSample> samples,
-            List<DatasetImport.Problem> problems) {
+            DatasetImport request, Kind kind, List<StoredSample> samples, List<DatasetImport.Problem> problems) {
         String digest = Sha256.ofLines(Stream.concat(
-                Stream.of("bifocal-dataset/1", kind.task(), Database.json(kind.classes())), samples.stream().map(StoredSample::record)));
+                Stream.of("bifocal-dataset/1", kind.task(), Database.json(kind.classes())),
+                samples.stream().map(StoredSample::record)));
         database.atomically(() -> {
             database.lock("dataset " + request.name());
             if (imports.find(request.id()).orElseThrow().status().finished()) {
@@ -71,18 +70,20 @@ private record Id(long id) {}
         });
     }
 
-    private long insert(
-            DatasetImport request, String digest, Kind kind, List<StoredSample> samples) {
+    private long insert(DatasetImport request, String digest, Kind kind, List<StoredSample> samples) {
         long id = database.value(
                 Long.class,
                 """
-                insert into dataset_version 
+                insert into dataset_version
                     (name, version, digest, task, classes, sensors, samples, objects, splits, scenes, import_id)
                 select ?, coalesce(max(version), 0) + 1, ?, ?, ?::json, ?::json, ?, ?, ?::json, ?::json, ?
                 from dataset_version where name = ?
                 returning id""",
                 request.name(),
-                digest, kind.task(), Database.json(kind.classes()), Database.json(kind.sensors()),
+                digest,
+                kind.task(),
+                Database.json(kind.classes()),
+                Database.json(kind.sensors()),
                 samples.size(),
                 samples.stream().mapToLong(StoredSample::objects).sum(),
                 counts(samples.stream().map(StoredSample::split)),

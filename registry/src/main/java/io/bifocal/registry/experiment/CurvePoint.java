@@ -11,4 +11,5 @@ import java.util.Map;
  * @param values {@code loss}, its terms, and {@code learningRate}
  * @param validation the metrics on the validation data if this step ended an epoch, otherwise empty
  */
-public record CurvePoint(int step, double epoch, Instant time, Map<String, Double> values, Map<String, Double> validation) {}
+public record CurvePoint(
+        int step, double epoch, Instant time, Map<String, Double> values, Map<String, Double> validation) {}

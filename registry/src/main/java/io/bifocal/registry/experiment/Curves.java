@@ -13,7 +13,10 @@ public class Curves {
         this.database = database;
     }
 
-    /** At most {@code maxPoints} points, evenly spaced and ending on the latest, and besides them each that has validation metrics. */
+    /**
+     * At most {@code maxPoints} points, evenly spaced and ending on the latest, and besides them each that has
+     * validation metrics.
+     */
     public List<CurvePoint> read(String experimentId, int maxPoints) {
         return database.list(CurvePoint.class, """
                 select p.*

@@ -7,7 +7,8 @@ import java.util.Locale;
  * A split of a dataset version, as one experiment uses it.
  *
  * @param label its key in the experiment's metrics, such as {@code msrs/val}
- * @param overlap how many of its images the model has learned from, here or in the runs whose weights it starts from; 0 for the training data itself
+ * @param overlap how many of its images the model has learned from, here or in the runs whose weights it starts from; 0
+ *     for the training data itself
  */
 public record DataUse(
         int position,
@@ -22,7 +23,7 @@ public record DataUse(
         int overlap) {
 
     /** In the order in which a model meets them. */
-public enum Role {
+    public enum Role {
         TRAIN,
         VALIDATE,
         TEST;

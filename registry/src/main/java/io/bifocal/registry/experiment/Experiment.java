@@ -30,11 +30,14 @@ public record Experiment(
         String task,
         String headline,
         Status status,
-        @Nullable String error, List<String> notes,
+        @Nullable String error,
+        List<String> notes,
         long step,
         long steps,
         @Nullable Double loss,
-        @Nullable Integer bestEpoch, @Nullable InitialWeights initialWeights, @Nullable String weightsSha256,
+        @Nullable Integer bestEpoch,
+        @Nullable InitialWeights initialWeights,
+        @Nullable String weightsSha256,
         Map<String, Map<String, Double>> metrics,
         List<String> onTrainingData,
         List<Score> robustness,
@@ -76,10 +79,10 @@ public record Experiment(
     }
 
     public List<DataUse> trainingData() {
-return dataFor(DataUse.Role.TRAIN);
-}
+        return dataFor(DataUse.Role.TRAIN);
+    }
 
-public List<DataUse> dataFor(DataUse.Role role) {
+    public List<DataUse> dataFor(DataUse.Role role) {
         return data.stream().filter(use -> use.role() == role).toList();
     }
 

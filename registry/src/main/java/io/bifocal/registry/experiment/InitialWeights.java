@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param parentId the experiment that made them, if they are a registered model's
  * @param sha256 of the file; null until the prepare stage has read it, and likewise {@code report}
  */
-public record InitialWeights(String source, @Nullable String parentId, @Nullable String sha256, @Nullable Report report) {
+public record InitialWeights(
+        String source,
+        @Nullable String parentId,
+        @Nullable String sha256,
+        @Nullable Report report) {
     /**
      * @param loaded the model's parameters that came from the file
      * @param skipped the file's tensors that were not used

@@ -34,7 +34,8 @@ public class Lifecycle {
                     experiment.task(),
                     experiment.headline(),
                     experiment.source(),
-                    Database.json(experiment.spec()), Database.json(experiment.notes()),
+                    Database.json(experiment.spec()),
+                    Database.json(experiment.notes()),
                     experiment.submittedBy());
             database.update("""
                     insert into experiment_data
@@ -51,10 +52,11 @@ public class Lifecycle {
                         experiment.pools().get(stage));
             }
             InitialWeights weights = experiment.weights();
-if (weights != null) {
-database.update("insert into initial_weights values (?, ?, ?)", id, weights.source(), weights.parentId());
-}
-Outputs.attach(database, id, Experiment.SPEC, experiment.specFile());
+            if (weights != null) {
+                database.update(
+                        "insert into initial_weights values (?, ?, ?)", id, weights.source(), weights.parentId());
+            }
+            Outputs.attach(database, id, Experiment.SPEC, experiment.specFile());
             workflows.open(OpenWorkflows.Kind.EXPERIMENT, id, workflowInput);
             outbox.add(id, Outbox.Topic.SUBMISSION);
         });

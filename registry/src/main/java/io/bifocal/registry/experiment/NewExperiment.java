@@ -1,11 +1,10 @@
 package io.bifocal.registry.experiment;
 
-import org.jspecify.annotations.Nullable;
-
 import io.bifocal.registry.artifact.Artifact;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A submission that has been checked and resolved.
@@ -22,7 +21,9 @@ public record NewExperiment(
         String source,
         Map<String, Object> spec,
         Artifact specFile,
-        List<DataUse> data, @Nullable InitialWeights weights, List<String> notes,
+        List<DataUse> data,
+        @Nullable InitialWeights weights,
+        List<String> notes,
         Map<StageName, String> pools,
         Set<StageName> skipped,
         String submittedBy) {}

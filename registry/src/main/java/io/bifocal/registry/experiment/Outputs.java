@@ -1,9 +1,8 @@
 package io.bifocal.registry.experiment;
 
-import org.jspecify.annotations.Nullable;
-
 import io.bifocal.registry.Database;
 import io.bifocal.registry.artifact.Artifact;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The files that stages make. */
@@ -18,14 +17,18 @@ public class Outputs {
     }
 
     public void saveInitialWeights(Attempt attempt, Artifact file, InitialWeights.Report report) {
-attempt.keep(() -> database.update("update initial_weights set sha256 = ?, report = ?::json where experiment_id = ?", file.sha256(), Database.json(report), attempt.experimentId()));
-}
+        attempt.keep(() -> database.update(
+                "update initial_weights set sha256 = ?, report = ?::json where experiment_id = ?",
+                file.sha256(),
+                Database.json(report),
+                attempt.experimentId()));
+    }
 
-public void saveWeights(Attempt attempt, Artifact weights, @Nullable Integer bestEpoch) {
+    public void saveWeights(Attempt attempt, Artifact weights, @Nullable Integer bestEpoch) {
         String id = attempt.experimentId();
         attempt.write(() -> {
             attach(database, id, Experiment.WEIGHTS, weights);
-database.update("update experiment set best_epoch = ? where id = ?", bestEpoch, id);
+            database.update("update experiment set best_epoch = ? where id = ?", bestEpoch, id);
             outbox.add(id, Outbox.Topic.CURVES);
             outbox.add(id, Outbox.Topic.WEIGHTS);
         });

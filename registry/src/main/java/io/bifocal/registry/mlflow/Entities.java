@@ -1,8 +1,5 @@
 package io.bifocal.registry.mlflow;
 
-import io.bifocal.registry.experiment.InitialWeights;
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,11 +8,13 @@ import io.bifocal.registry.Status;
 import io.bifocal.registry.experiment.CurvePoint;
 import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.Export;
+import io.bifocal.registry.experiment.InitialWeights;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,10 +49,10 @@ final class Entities {
         tags.put("bifocal.codeVersion", experiment.codeVersion());
         tags.put("bifocal.weightsSha256", experiment.weightsSha256());
         InitialWeights start = experiment.initialWeights();
-tags.put("bifocal.initialWeightsSha256", start == null ? null : start.sha256());
-tags.put("bifocal.bestEpoch", Objects.toString(experiment.bestEpoch(), null));
-tags.put("mlflow.note.content", experiment.notes().isEmpty() ? null : String.join("\n\n", experiment.notes()));
-tags.put("bifocal.error", experiment.error());
+        tags.put("bifocal.initialWeightsSha256", start == null ? null : start.sha256());
+        tags.put("bifocal.bestEpoch", Objects.toString(experiment.bestEpoch(), null));
+        tags.put("mlflow.note.content", experiment.notes().isEmpty() ? null : String.join("\n\n", experiment.notes()));
+        tags.put("bifocal.error", experiment.error());
         return tags.entrySet().stream()
                 .flatMap(tag -> Stream.ofNullable(tag.getValue()).map(value -> pair(tag.getKey(), value)))
                 .toList();
@@ -87,7 +86,9 @@ tags.put("bifocal.error", experiment.error());
 
     static List<Metric> curves(List<CurvePoint> points) {
         return points.stream()
-                .flatMap(point -> Stream.concat(metrics("train", point.values(), point.time(), point.step()), metrics("validation", point.validation(), point.time(), point.step())))
+                .flatMap(point -> Stream.concat(
+                        metrics("train", point.values(), point.time(), point.step()),
+                        metrics("validation", point.validation(), point.time(), point.step())))
                 .toList();
     }
 

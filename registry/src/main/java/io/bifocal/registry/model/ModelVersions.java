@@ -1,22 +1,21 @@
 package io.bifocal.registry.model;
 
-import io.bifocal.registry.experiment.DataUse;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-
 import io.bifocal.registry.Database;
 import io.bifocal.registry.experiment.Attempt;
+import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.Outbox;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Numbers trained models under their names.  */
+/** Numbers trained models under their names. */
 @Component
 public class ModelVersions {
     /** A split that an experiment used. */
-public record UsedSplit(DataUse.Role role, long versionId, String split) {}
+    public record UsedSplit(DataUse.Role role, long versionId, String split) {}
 
-private final Database database;
+    private final Database database;
     private final Outbox outbox;
 
     ModelVersions(Database database, Outbox outbox) {
@@ -37,17 +36,21 @@ private final Database database;
         });
     }
 
-/** @param version null for the newest */
-public Optional<ModelVersion> find(String name, @Nullable Integer version) {
-return database.find(ModelVersion.class, "select * from model_version where name = ? and version = coalesce(?::int, version) order by version desc limit 1", name, version);
-}
+    /** @param version null for the newest */
+    public Optional<ModelVersion> find(String name, @Nullable Integer version) {
+        return database.find(
+                ModelVersion.class,
+                "select * from model_version where name = ? and version = coalesce(?::int, version) order by version desc limit 1",
+                name,
+                version);
+    }
 
-/** The data of an experiment and of every experiment that its weights descend from. */
-public List<UsedSplit> ancestralData(String experimentId) {
-return database.list(UsedSplit.class, """
+    /** The data of an experiment and of every experiment that its weights descend from. */
+    public List<UsedSplit> ancestralData(String experimentId) {
+        return database.list(UsedSplit.class, """
                 with recursive line (id) as (
                     select ?::text
                     union select parent_id from initial_weights join line on experiment_id = line.id)
                 select distinct role, version_id, split from experiment_data join line on experiment_id = line.id""", experimentId);
-}
+    }
 }

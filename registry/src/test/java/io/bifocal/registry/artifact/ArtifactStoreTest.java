@@ -1,13 +1,14 @@
 package io.bifocal.registry.artifact;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ArtifactStoreTest {
     /** FIPS 180-2's first example. */
@@ -29,9 +30,10 @@ class ArtifactStoreTest {
         var store = new ArtifactStore(folder);
 
         assertThatThrownBy(() -> store.write(file -> {
-            Files.writeString(file, "ab");
-            throw new IOException("No space left on device");
-        })).hasMessageContaining("No space left on device");
+                    Files.writeString(file, "ab");
+                    throw new IOException("No space left on device");
+                }))
+                .hasMessageContaining("No space left on device");
         try (Stream<Path> paths = Files.walk(folder)) {
             assertThat(paths.filter(Files::isRegularFile)).isEmpty();
         }
@@ -56,6 +58,7 @@ class ArtifactStoreTest {
 
     @Test
     void onlyDigestsNameFiles() {
-        assertThatThrownBy(() -> new ArtifactStore(folder).path("../../secret")).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> new ArtifactStore(folder).path("../../secret"))
+                .isInstanceOf(IllegalArgumentException.class);
     }
 }

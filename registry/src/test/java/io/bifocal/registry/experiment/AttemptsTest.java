@@ -1,34 +1,34 @@
 package io.bifocal.registry.experiment;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import io.bifocal.registry.artifact.Artifact;
-import io.bifocal.registry.artifact.ArtifactStore;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.context.ConfigurableApplicationContext;
-import java.nio.file.Files;
-import io.bifocal.registry.Ids;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.bifocal.migrations.Migrations;
-import io.bifocal.registry.Page;
-import java.nio.file.Path;
-import io.bifocal.registry.RegistryConfiguration;
-import io.bifocal.fixture.Services;
-import java.util.Set;
-import io.bifocal.registry.Status;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import io.bifocal.fixture.Services;
+import io.bifocal.migrations.Migrations;
+import io.bifocal.registry.Ids;
+import io.bifocal.registry.Page;
+import io.bifocal.registry.RegistryConfiguration;
+import io.bifocal.registry.Status;
+import io.bifocal.registry.artifact.Artifact;
+import io.bifocal.registry.artifact.ArtifactStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.Banner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class AttemptsTest {
     private static final Attempts.Worker WORKER = new Attempts.Worker("worker", "cpu", "0");
@@ -49,12 +49,16 @@ class AttemptsTest {
         var postgres = Services.newDatabase();
         var source = new DriverManagerDataSource(postgres.jdbcUrl(), postgres.user(), postgres.password());
         Stream.generate(() -> CompletableFuture.runAsync(() -> Migrations.apply(source), Thread::startVirtualThread))
-                .limit(3).toList().forEach(CompletableFuture::join);
-        registry = new SpringApplicationBuilder(RegistryConfiguration.class).bannerMode(Banner.Mode.OFF).run(
-                "--bifocal.database.url=" + postgres.jdbcUrl(),
-                "--bifocal.database.user=" + postgres.user(),
-                "--bifocal.database.password=" + postgres.password(),
-                "--bifocal.artifacts=" + artifacts);
+                .limit(3)
+                .toList()
+                .forEach(CompletableFuture::join);
+        registry = new SpringApplicationBuilder(RegistryConfiguration.class)
+                .bannerMode(Banner.Mode.OFF)
+                .run(
+                        "--bifocal.database.url=" + postgres.jdbcUrl(),
+                        "--bifocal.database.user=" + postgres.user(),
+                        "--bifocal.database.password=" + postgres.password(),
+                        "--bifocal.artifacts=" + artifacts);
     }
 
     @AfterAll
@@ -87,7 +91,8 @@ class AttemptsTest {
         registry.getBean(Lifecycle.class).finish(id, Status.FAILED, StageName.TRAIN, "late");
 
         assertThatThrownBy(() -> attempt.progress(1, 2)).isInstanceOf(SupersededException.class);
-        assertThat(registry.getBean(Attempts.class).begin(id, StageName.TRAIN, WORKER)).isEmpty();
+        assertThat(registry.getBean(Attempts.class).begin(id, StageName.TRAIN, WORKER))
+                .isEmpty();
         assertThat(train().status()).isEqualTo(Status.CANCELLED);
     }
 
@@ -111,7 +116,8 @@ class AttemptsTest {
         curves.append(retry, points(6, 7, 2));
         curves.append(retry, points(6, 10, 2));
 
-        assertThat(curves.read(id, 100)).extracting(point -> point.values().get("loss"))
+        assertThat(curves.read(id, 100))
+                .extracting(point -> point.values().get("loss"))
                 .containsExactly(1.0, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0, 2.0, 2.0, 2.0);
     }
 
@@ -149,7 +155,9 @@ class AttemptsTest {
         create();
 
         assertThat(first.items()).extracting(ExperimentSummary::id).isEqualTo(newer.reversed());
-        assertThat(experiments.list(first.next(), 1).items()).extracting(ExperimentSummary::id).containsExactly(id);
+        assertThat(experiments.list(first.next(), 1).items())
+                .extracting(ExperimentSummary::id)
+                .containsExactly(id);
         assertThat(experiments.list(null, Experiments.MAX_PAGE).next()).isNull();
     }
 
@@ -158,7 +166,9 @@ class AttemptsTest {
     }
 
     private static Attempt begin(String id) {
-        return registry.getBean(Attempts.class).begin(id, StageName.TRAIN, WORKER).orElseThrow();
+        return registry.getBean(Attempts.class)
+                .begin(id, StageName.TRAIN, WORKER)
+                .orElseThrow();
     }
 
     private static List<CurvePoint> points(int first, int last, double loss) {
@@ -169,8 +179,21 @@ class AttemptsTest {
 
     private static String create() {
         String id = Ids.next();
-        var experiment = new NewExperiment("name", "model", "preset", "saliency", "s", "", Map.of(), new Artifact("0".repeat(64), 0),
-                List.of(), null, List.of(), Map.of(), Set.of(), "tester");
+        var experiment = new NewExperiment(
+                "name",
+                "model",
+                "preset",
+                "saliency",
+                "s",
+                "",
+                Map.of(),
+                new Artifact("0".repeat(64), 0),
+                List.of(),
+                null,
+                List.of(),
+                Map.of(),
+                Set.of(),
+                "tester");
         registry.getBean(Lifecycle.class).create(id, experiment, id);
         return id;
     }

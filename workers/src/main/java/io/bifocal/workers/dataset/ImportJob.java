@@ -100,7 +100,11 @@ class ImportJob implements ImportActivities {
                             .map(problem -> " " + problem.file() + ": " + problem.message())
                             .collect(Collectors.joining()));
         }
-        drafts.publish(request, new VersionDrafts.Kind(folder.task().name(), folder.classes(), folder.sensors()), samples, problems);
+        drafts.publish(
+                request,
+                new VersionDrafts.Kind(folder.task().name(), folder.classes(), folder.sensors()),
+                samples,
+                problems);
     }
 
     private VersionDrafts.Outcome checkAndStore(DatasetFolder folder, int position) throws IOException {

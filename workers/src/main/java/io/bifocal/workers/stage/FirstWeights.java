@@ -1,23 +1,25 @@
 package io.bifocal.workers.stage;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bifocal.data.BadInputException;
+import io.bifocal.orchestrator.DataRoots;
+import io.bifocal.orchestrator.spec.WeightSource;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
-import io.bifocal.data.BadInputException;
-import io.bifocal.runtime.training.Checkpoint;
-import org.springframework.stereotype.Component;
-import io.bifocal.orchestrator.DataRoots;
 import io.bifocal.registry.experiment.Experiments;
-import io.bifocal.workers.activity.Failures;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.bifocal.registry.experiment.InitialWeights;
-import java.util.Optional;
 import io.bifocal.registry.experiment.Outputs;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
 import io.bifocal.registry.weights.WeightFiles;
-import io.bifocal.orchestrator.spec.WeightSource;
-import static java.util.Objects.requireNonNull;
+import io.bifocal.runtime.training.Checkpoint;
+import io.bifocal.runtime.weights.WeightImport;
+import io.bifocal.workers.activity.Failures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
 
 /** The weights that a training starts from. The prepare stage pins them to a digest and tries them on the model. */
 @Component
@@ -30,7 +32,14 @@ class FirstWeights {
     private final Outputs outputs;
     private final ArtifactStore store;
 
-    FirstWeights(WeightFiles files, HubClient hub, DataRoots roots, Experiments experiments, Inputs inputs, Outputs outputs, ArtifactStore store) {
+    FirstWeights(
+            WeightFiles files,
+            HubClient hub,
+            DataRoots roots,
+            Experiments experiments,
+            Inputs inputs,
+            Outputs outputs,
+            ArtifactStore store) {
         this.files = files;
         this.hub = hub;
         this.roots = roots;
@@ -42,7 +51,8 @@ class FirstWeights {
 
     static void requireWithinLimit(long bytes, Object source) {
         if (bytes > WeightFiles.MAX_BYTES) {
-            throw new BadInputException("weights: %s is larger than the limit of %d GB.".formatted(source, WeightFiles.MAX_BYTES >> 30));
+            throw new BadInputException(
+                    "weights: %s is larger than the limit of %d GB.".formatted(source, WeightFiles.MAX_BYTES >> 30));
         }
     }
 
@@ -54,10 +64,17 @@ class FirstWeights {
         WeightSource source = run.spec().weights();
         Artifact file = switch (source) {
             case WeightSource.File(Path path) -> copy(path);
-            case WeightSource.HuggingFace named -> stored(source)
-                    .orElseGet(() -> store.write(draft -> hub.download(named, draft, run.pulse()::throwIfStopping)));
-            case WeightSource.Registered _ -> inputs.weightsFile(experiments.find(requireNonNull(stated.parentId())).orElseThrow());
-            default -> stored(source).orElseThrow(() -> new BadInputException("weights: the stored copy of " + source + " is missing or damaged. Upload it again."));
+            case WeightSource.HuggingFace named ->
+                stored(source)
+                        .orElseGet(
+                                () -> store.write(draft -> hub.download(named, draft, run.pulse()::throwIfStopping)));
+            case WeightSource.Registered _ ->
+                inputs.weightsFile(
+                        experiments.find(requireNonNull(stated.parentId())).orElseThrow());
+            default ->
+                stored(source)
+                        .orElseThrow(() -> new BadInputException(
+                                "weights: the stored copy of " + source + " is missing or damaged. Upload it again."));
         };
         WeightImport fitted = fit(file.sha256(), run);
         // Only now, so that an error page that was served in a file's place is not kept under its name.
@@ -65,23 +82,27 @@ class FirstWeights {
             files.remember(source.toString(), file);
         }
         if (stated.parentId() == null) {
-            files.remember(WeightFiles.reference(file), file);
+            files.add(file);
         }
-        outputs.saveInitialWeights(run.attempt(), file, new InitialWeights.Report(fitted.loaded(), fitted.skipped(), fitted.initialised()));
+        outputs.saveInitialWeights(
+                run.attempt(),
+                file,
+                new InitialWeights.Report(fitted.loaded(), fitted.skipped(), fitted.initialised()));
     }
 
     Checkpoint start(StageRun run) {
         InitialWeights stated = run.experiment().initialWeights();
-        return stated == null ? Checkpoint.fromScratch() : Checkpoint.startingFrom(fit(requireNonNull(stated.sha256()), run).weights());
+        return stated == null
+                ? Checkpoint.fromScratch()
+                : Checkpoint.startingFrom(
+                        fit(requireNonNull(stated.sha256()), run).weights());
     }
 
     private WeightImport fit(String sha256, StageRun run) {
-        Path file = store.path(sha256);
         try {
-            return WeightImport.read(file, run.spec().model());
+            return WeightImport.of(store.path(sha256), run.spec().model());
         } catch (BadInputException e) {
-            // Users know the file by its source, and not by its place in the store.
-            throw Failures.permanent("weights: " + String.valueOf(e.getMessage()).replace(file.toString(), run.spec().weights().toString()));
+            throw Failures.permanent("weights: " + run.spec().weights() + " cannot be used. " + e.getMessage());
         }
     }
 

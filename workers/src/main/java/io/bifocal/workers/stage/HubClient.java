@@ -1,19 +1,18 @@
 package io.bifocal.workers.stage;
 
 import io.bifocal.data.BadInputException;
-import org.springframework.stereotype.Component;
-import java.nio.file.Files;
+import io.bifocal.orchestrator.spec.WeightSource;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import java.net.URI;
 import java.io.UncheckedIOException;
-import io.bifocal.orchestrator.spec.WeightSource;
-
 import java.net.HttpURLConnection;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Component;
 
 /** Downloads a public file from Hugging Face. It is called only for an experiment that names one. */
 @Component
@@ -33,17 +32,22 @@ class HubClient {
         String named = source.file();
         List<String> candidates = named == null ? USUAL_FILES : List.of(named);
         for (String file : candidates) {
-            URI address = URI.create(String.join("/", endpoint, source.repository(), "resolve", source.revision(), file));
+            URI address =
+                    URI.create(String.join("/", endpoint, source.repository(), "resolve", source.revision(), file));
             try {
                 if (fetch(address, target, onProgress)) {
                     return;
                 }
             } catch (IOException e) {
-                throw new UncheckedIOException("Cannot download %s (%s). Set HF_ENDPOINT to a mirror, or give `weights` a file.".formatted(address, e), e);
+                throw new UncheckedIOException(
+                        "Cannot download %s (%s). Set HF_ENDPOINT to a mirror, or give `weights` a file."
+                                .formatted(address, e),
+                        e);
             }
         }
-        throw new BadInputException("weights: %s has no public file %s in %s. Check the name, or download the file and give its path."
-                .formatted(endpoint, String.join(" or ", candidates), source.repository()));
+        throw new BadInputException(
+                "weights: %s has no public file %s in %s. Check the name, or download the file and give its path."
+                        .formatted(endpoint, String.join(" or ", candidates), source.repository()));
     }
 
     /** False if there is no such public file. */
@@ -60,7 +64,8 @@ class HubClient {
             }
             long stated = connection.getContentLengthLong();
             long received = 0;
-            try (InputStream in = connection.getInputStream(); OutputStream out = Files.newOutputStream(target)) {
+            try (InputStream in = connection.getInputStream();
+                    OutputStream out = Files.newOutputStream(target)) {
                 var buffer = new byte[1 << 16];
                 for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                     received += count;

@@ -41,10 +41,10 @@ class Inputs {
     }
 
     Weights weights(Experiment experiment) {
-return Weights.read(store.path(weightsFile(experiment).sha256()));
-}
+        return Weights.read(store.path(weightsFile(experiment).sha256()));
+    }
 
-Artifact weightsFile(Experiment experiment) {
+    Artifact weightsFile(Experiment experiment) {
         Artifact file = experiment.artifact(Experiment.WEIGHTS).orElseThrow().artifact();
         if (!store.isSound(file)) {
             throw Failures.permanent("The trained weights, " + store.path(file.sha256())

@@ -11,21 +11,23 @@ class Stages implements StageActivities {
     private final StageRunner runner;
     private final VerifyJob verifyJob;
     private final FirstWeights firstWeights;
-private final Training training;
+    private final Training training;
     private final Scoring scoring;
     private final Exporting exporting;
     private final ModelVersions models;
 
     Stages(
             StageRunner runner,
-            VerifyJob verifyJob, FirstWeights firstWeights, Training training,
+            VerifyJob verifyJob,
+            FirstWeights firstWeights,
+            Training training,
             Scoring scoring,
             Exporting exporting,
             ModelVersions models) {
         this.runner = runner;
         this.verifyJob = verifyJob;
         this.firstWeights = firstWeights;
-this.training = training;
+        this.training = training;
         this.scoring = scoring;
         this.exporting = exporting;
         this.models = models;
@@ -36,7 +38,7 @@ this.training = training;
         runner.run(experimentId, StageName.PREPARE, run -> {
             verifyJob.run(run.experiment(), run.pulse());
             firstWeights.prepare(run);
-run.succeed(() -> {});
+            run.succeed(() -> {});
         });
     }
 

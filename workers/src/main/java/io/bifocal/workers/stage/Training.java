@@ -1,21 +1,20 @@
 package io.bifocal.workers.stage;
 
-import io.bifocal.runtime.training.BestEpoch;
-import io.bifocal.registry.experiment.DataUse;
-import java.util.List;
-
 import io.bifocal.data.Samples;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.registry.experiment.Checkpoints;
 import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.Outputs;
+import io.bifocal.runtime.training.BestEpoch;
 import io.bifocal.runtime.training.Checkpoint;
 import io.bifocal.runtime.training.DivergedException;
 import io.bifocal.runtime.training.Trainer;
 import io.bifocal.workers.activity.Pulse;
 import io.bifocal.workers.activity.WorkerProperties;
 import java.time.Duration;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -30,7 +29,7 @@ class Training {
 
     private final Inputs inputs;
     private final FirstWeights firstWeights;
-private final Checkpoints checkpoints;
+    private final Checkpoints checkpoints;
     private final Curves curves;
     private final Outputs outputs;
     private final ArtifactStore store;
@@ -38,14 +37,16 @@ private final Checkpoints checkpoints;
     private final Duration interval;
 
     Training(
-            Inputs inputs, FirstWeights firstWeights, Checkpoints checkpoints,
+            Inputs inputs,
+            FirstWeights firstWeights,
+            Checkpoints checkpoints,
             Curves curves,
             Outputs outputs,
             ArtifactStore store,
             Host host,
             WorkerProperties properties) {
         this.inputs = inputs;
-this.firstWeights = firstWeights;
+        this.firstWeights = firstWeights;
         this.checkpoints = checkpoints;
         this.curves = curves;
         this.outputs = outputs;
@@ -57,17 +58,18 @@ this.firstWeights = firstWeights;
     void run(StageRun run) {
         String id = run.experiment().id();
         Samples samples = inputs.samples(inputs.records(run.experiment().trainingData()));
-List<DataUse> heldOut = run.experiment().dataFor(DataUse.Role.VALIDATE);
-Samples validation = heldOut.isEmpty() ? null : inputs.samples(inputs.records(heldOut));
-        try (var trainer = new Trainer(run.spec().model(), run.spec().training(), samples, validation, host.device(), start(run))) {
+        List<DataUse> heldOut = run.experiment().dataFor(DataUse.Role.VALIDATE);
+        Samples validation = heldOut.isEmpty() ? null : inputs.samples(inputs.records(heldOut));
+        try (var trainer = new Trainer(
+                run.spec().model(), run.spec().training(), samples, validation, host.device(), start(run))) {
             LOG.info("Training from step {} of {}", trainer.step(), trainer.steps());
             curves.rewind(run.attempt(), trainer.step());
             train(trainer, run);
             Artifact weights = store.write(trainer.weights()::write);
             BestEpoch best = trainer.best();
-// A run that stopped early has no more steps to take.
-run.pulse().note(trainer.step(), trainer.step());
-run.succeed(() -> outputs.saveWeights(run.attempt(), weights, best == null ? null : best.epoch()));
+            // A run that stopped early has no more steps to take.
+            run.pulse().note(trainer.step(), trainer.step());
+            run.succeed(() -> outputs.saveWeights(run.attempt(), weights, best == null ? null : best.epoch()));
         }
         checkpoints.removeAll(id);
     }
