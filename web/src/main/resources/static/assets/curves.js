@@ -3,7 +3,10 @@
 const HEIGHT = 170;
 const host = document.getElementById("curves");
 const charts = new Map();
-const round = (value) => Number(value.toPrecision(4)).toString();
+const round = (value) => {
+  const rounded = Number(value.toPrecision(4));
+  return rounded !== 0 && Math.abs(rounded) < 0.001 ? rounded.toExponential() : rounded.toString();
+};
 const rank = (name) => ({ loss: -1, learningRate: 1 })[name] ?? 0; // The loss, its terms, then the rate.
 
 function createChart(name) {

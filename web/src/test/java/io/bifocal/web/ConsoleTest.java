@@ -172,6 +172,7 @@ class ConsoleTest {
     }
 
     @Test
+    @Order(Integer.MAX_VALUE) // It changes the password.
     void aLiveViewOutlastsARestartAndIsReturnedToAfterASignIn() {
         String id = queue();
         page.navigate("/experiments/" + id);
@@ -192,8 +193,6 @@ class ConsoleTest {
         SITE.close();
         SITE.with("BIFOCAL_ADMIN_PASSWORD", "a-changed-password").start();
         assertThat(page).hasURL("/sign-in");
-        SITE.close();
-        SITE.with("BIFOCAL_ADMIN_PASSWORD", Site.PASSWORD).start();
         faults.removeIf(fault -> fault.matches("(?s).*(net::ERR_|htmx:|401).*"));
     }
 

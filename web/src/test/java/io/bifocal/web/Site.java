@@ -35,12 +35,12 @@ public final class Site implements AutoCloseable {
     public final Path data;
     public final Path uploads;
     public final URI url = Loopback.url(Loopback.freePort());
-    final Database database = Services.newDatabase();
 
     private final Map<String, Object> settings = new HashMap<>();
     private ConfigurableApplicationContext program;
 
     Site() {
+        Database database = Services.newDatabase();
         Path root = temporaryFolder();
         data = root.resolve("data");
         uploads = data.resolve("uploads");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.springframework.boot.webmvc.error.ErrorController;
 import org.springframework.dao.DataAccessResourceFailureException;
@@ -17,7 +18,7 @@ import org.springframework.http.MediaType;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
-import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.transaction.TransactionException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -63,9 +64,7 @@ class Problems implements ErrorController {
     }
 
     private static ProblemDetail problem(HttpServletRequest request) {
-        Object thrown = request.getAttribute(RequestDispatcher.ERROR_EXCEPTION);
-        if (thrown instanceof DataAccessResourceFailureException
-                || thrown instanceof CannotCreateTransactionException) {
+        if (request.getAttribute(RequestDispatcher.ERROR_EXCEPTION) instanceof Throwable thrown && isOutage(thrown)) {
             return ProblemDetail.forStatusAndDetail(
                     HttpStatus.SERVICE_UNAVAILABLE, "The database cannot be reached. Try again shortly.");
         }
@@ -76,5 +75,11 @@ class Problems implements ErrorController {
         return ProblemDetail.forStatusAndDetail(
                 HttpStatusCode.valueOf(status),
                 detail.isBlank() ? "The request cannot be answered as it was sent." : detail);
+    }
+
+    private static boolean isOutage(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause ->
+                        cause instanceof DataAccessResourceFailureException || cause instanceof TransactionException);
     }
 }
