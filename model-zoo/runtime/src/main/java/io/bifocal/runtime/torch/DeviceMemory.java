@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.pytorch.engine.PtNDManager;
@@ -11,19 +12,29 @@ import io.bifocal.graph.Array;
 import io.bifocal.graph.Shape;
 import io.bifocal.runtime.Device;
 import io.bifocal.runtime.Feed;
+import io.bifocal.runtime.cuda.Launcher;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Named tensors that stay on a device, for programs to share: parameters, and an optimiser's state. */
 public final class DeviceMemory implements AutoCloseable {
     private final Device device;
+    private final @Nullable TorchGpu gpu;
     private final PtNDManager manager;
     private final Map<String, NDArray> tensors = new LinkedHashMap<>();
+    private final Map<String, NDArray> gradients = new LinkedHashMap<>();
 
     public DeviceMemory(Device device) {
+        this(device, device.gpu() ? TorchGpu.of(device) : null);
+    }
+
+    DeviceMemory(Device device, @Nullable TorchGpu gpu) {
         this.device = device;
+        this.gpu = gpu;
         manager = Libtorch.newManager(device);
     }
 
@@ -46,9 +57,7 @@ public final class DeviceMemory implements AutoCloseable {
 
     /** A host copy of what backward passes have added up for a parameter. */
     public Array fetchGradient(String name) {
-        try (NDArray gradient = get(name).getGradient()) {
-            return download(gradient);
-        }
+        return download(gradient(name));
     }
 
     @Override
@@ -62,6 +71,40 @@ public final class DeviceMemory implements AutoCloseable {
 
     NDArray get(String name) {
         return requireNonNull(tensors.get(name), name);
+    }
+
+    /** Where a parameter's gradient adds up. It starts at zero. */
+    NDArray gradient(String name) {
+        return gradients.computeIfAbsent(name, _ -> onDevice(() -> get(name).zerosLike()));
+    }
+
+    @Nullable
+    TorchGpu gpu() {
+        return gpu;
+    }
+
+    @Nullable
+    Launcher launcher() {
+        return gpu == null ? null : gpu.driver();
+    }
+
+    Precision trainingPrecision() {
+        return gpu != null && gpu.driver().hasBfloat16() ? Precision.MIXED : Precision.FLOAT32;
+    }
+
+    /** All work on the tensors goes through here, which on a GPU puts it in order on one stream. */
+    <T> T onDevice(Supplier<T> work) {
+        return gpu == null ? work.get() : gpu.get(work);
+    }
+
+    /** Gives libtorch's idle GPU memory back. Its C interface has no call for that, but it does so before it fails. */
+    void releaseCache() {
+        try {
+            manager.create(new ai.djl.ndarray.types.Shape(1L << 50), DataType.UINT8)
+                    .close();
+        } catch (EngineException _) {
+            // No card has a petabyte.
+        }
     }
 
     /** A scalar stays on the host, from where any device's operators take it as a plain number. */
@@ -79,7 +122,7 @@ public final class DeviceMemory implements AutoCloseable {
             return host;
         }
         try (host) {
-            return host.toDevice(manager.getDevice(), true);
+            return onDevice(() -> host.toDevice(manager.getDevice(), true));
         }
     }
 
@@ -95,7 +138,7 @@ public final class DeviceMemory implements AutoCloseable {
     /** The tensor must be contiguous float32. */
     Array download(NDArray tensor) {
         if (tensor.getDevice().isGpu()) {
-            try (NDArray host = tensor.toDevice(ai.djl.Device.cpu(), true)) {
+            try (NDArray host = onDevice(() -> tensor.toDevice(ai.djl.Device.cpu(), true))) {
                 return download(host);
             }
         }

@@ -1,7 +1,5 @@
 package io.bifocal.runtime.torch;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import ai.djl.engine.Engine;
@@ -9,13 +7,12 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.pytorch.engine.PtNDArray;
 import ai.djl.pytorch.engine.PtNDManager;
 import ai.djl.pytorch.jni.JniUtils;
-import io.bifocal.data.BadInputException;
 import io.bifocal.runtime.Device;
-import io.bifocal.runtime.Native;
+import io.bifocal.runtime.cuda.Buffer;
+import io.bifocal.runtime.cuda.CFunctions;
 import io.bifocal.runtime.scan.ScanKernel;
 import io.bifocal.runtime.scan.VectorScan;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 
@@ -23,15 +20,18 @@ import java.lang.foreign.SymbolLookup;
 public final class Libtorch {
     private static final Engine ENGINE = start();
     private static final SymbolLookup LIBRARY = SymbolLookup.libraryLookup("libtorch_cpu.so", Arena.global());
-    private static final Native DATA =
-            new Native(LIBRARY, "aoti_torch_get_data_ptr", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, ADDRESS));
+    private static final CFunctions FUNCTIONS = new CFunctions(LIBRARY, _ -> "libtorch has printed why");
     private static final OpenMp THREADS = new OpenMp(LIBRARY, JniUtils.getNumThreads());
 
     private Libtorch() {}
 
-    /** Loads libtorch if need be, and names what decides the bits of a result: device, library and thread count. */
+    /**
+     * Loads libtorch if need be, and names what decides the bits of a result: device, library, and thread count or
+     * card. Throws, with the reason, if the device is a GPU that is not there or fails its check against the CPU.
+     */
     public static String describe(Device device) {
-        return "%s, libtorch %s, %d threads".formatted(device, ENGINE.getVersion(), THREADS.threads());
+        String hardware = device.gpu() ? TorchGpu.of(device).driver().name() : THREADS.threads() + " threads";
+        return "%s, libtorch %s, %s".formatted(device, version(), hardware);
     }
 
     static PtNDManager newManager(Device device) {
@@ -39,20 +39,29 @@ public final class Libtorch {
                 ENGINE.newBaseManager(device.gpu() ? ai.djl.Device.gpu(device.index()) : ai.djl.Device.cpu());
     }
 
-    static ScanKernel scanKernel(Device device) {
-        if (device.gpu()) {
-            throw new BadInputException("The scan has no kernel for " + device + ". Use the CPU.");
-        }
+    static String version() {
+        return ENGINE.getVersion();
+    }
+
+    static ScanKernel cpuScan() {
         return new VectorScan(THREADS);
     }
 
-    /** The address of a contiguous tensor's first element, with no bounds. It lasts as long as the tensor. */
+    /** The address of a tensor's first element, with no bounds. It lasts as long as the tensor. */
     static MemorySegment memory(NDArray tensor) {
-        try (var arena = Arena.ofConfined()) {
-            MemorySegment pointer = arena.allocate(ADDRESS);
-            DATA.call(((PtNDArray) tensor).getHandle(), pointer);
-            return pointer.get(ADDRESS, 0).reinterpret(Long.MAX_VALUE);
-        }
+        return MemorySegment.ofAddress(ask("data_ptr", tensor)).reinterpret(Long.MAX_VALUE);
+    }
+
+    static Buffer buffer(NDArray tensor) {
+        long[] lengths = tensor.getShape().getShape();
+        long[] strides = MemorySegment.ofAddress(ask("strides", tensor))
+                .reinterpret((long) lengths.length * Long.BYTES)
+                .toArray(JAVA_LONG);
+        return new Buffer(memory(tensor), ask("dtype", tensor) == Types.code(true), lengths, strides);
+    }
+
+    private static long ask(String property, NDArray tensor) {
+        return FUNCTIONS.query("aoti_torch_get_" + property, ((PtNDArray) tensor).getHandle());
     }
 
     private static Engine start() {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -15,39 +15,23 @@ import java.util.zip.ZipOutputStream;
  * that few cross into Java: {@code self.bound} for its whole life, and {@code self.live} between the calls of one run.
  */
 final class Script {
-    private final StringBuilder code = new StringBuilder("""
+    private static final String HEAD = """
             class M(Module):
               __parameters__ = []
               __buffers__ = []
               training : bool
               bound : List[Tensor]
               live : Dict[str, Tensor]
-            """);
+            """;
 
-    Script() {
-        begin("bind");
-        line("self.bound = t");
-        line("self.live = annotate(Dict[str, Tensor], {})");
-        end("t[0:0]");
-    }
+    private final StringBuilder code = new StringBuilder(HEAD);
 
-    /** A literal that has the right type even when it is empty. */
-    static String list(Collection<String> tensors) {
-        return "annotate(List[Tensor], %s)".formatted(tensors);
-    }
-
-    void begin(String method) {
-        code.append("  def %s(self: __torch__.M, t: List[Tensor]) -> List[Tensor]:\n".formatted(method));
-        line("bound = self.bound");
-        line("live = self.live");
-    }
-
-    void line(String statement) {
-        code.append("    ").append(statement).append('\n');
-    }
-
-    void end(String result) {
-        line("return " + result);
+    Script(List<Method> methods) {
+        var bind = new Method("bind");
+        bind.line("self.bound = t");
+        bind.line("self.live = annotate(Dict[str, Tensor], {})");
+        code.append(bind.text());
+        methods.forEach(method -> code.append(method.text()));
     }
 
     /** The archive that libtorch loads. The two pickles are an empty tuple, and an M with empty attributes. */

@@ -24,8 +24,9 @@ final class TorchOps {
     /**
      * @param in the operands' expressions
      * @param shared names an expression, so that every use of it is one computation
+     * @param low whether the first operand is bfloat16
      */
-    static String expression(Tensor node, List<String> in, UnaryOperator<String> shared) {
+    static String expression(Tensor node, List<String> in, UnaryOperator<String> shared, boolean low) {
         String x = in.getFirst();
         return switch (node.op()) {
             case Unary op -> call(lower(op), x);
@@ -33,16 +34,20 @@ final class TorchOps {
             case Binary.MIN -> call("minimum", x, in.get(1));
             case Binary.GREATER -> call("type_as", call("gt", x, in.get(1)), x);
             case Binary op -> call(lower(op), x, in.get(1));
-            case Layout.Reshape op -> call("reshape", x, ints(op.to().lengths()));
+            case Layout.Reshape op -> reshape(x, op.to());
             case Layout.Permute op -> call("permute", x, op.axes());
             case Layout.Split op ->
                 "%s[%d]".formatted(shared.apply(call("split_with_sizes", x, op.lengths(), op.axis())), op.part());
             case Layout.Concat op -> call("cat", in, op.axis());
-            case Reduction.Reduce op ->
-                call(op.kind() == Reduction.Reduce.Kind.MAX ? "amax" : lower(op.kind()), x, op.axes(), "True");
+            case Reduction.Reduce op -> reduce(op, node.operands().getFirst().shape(), x, low);
             case Reduction.Softmax op -> call(op.log() ? "log_softmax" : "softmax", x, -1);
             case Reduction.TopMask op ->
-                call("scatter", call("zeros_like", x), op.axis(), call("topk", x, op.count(), op.axis()) + "[1]", 1.0);
+                call(
+                        "scatter",
+                        call("zeros_like", x),
+                        op.axis(),
+                        call("topk", x, op.count(), op.axis(), "True", "False") + "[1]",
+                        1.0);
             case Reduction.MaxPool op ->
                 onMap("max_pool2d", x, pair(op.window()), pair(op.stride()), pair(op.window() / 2));
             case Product.Linear _ -> call("linear", x, in.get(1), bias(in));
@@ -81,6 +86,23 @@ final class TorchOps {
         return Stream.of(arguments).map(String::valueOf).collect(joining(", ", "torch." + function + "(", ")"));
     }
 
+    static String reshape(String x, Shape to) {
+        return call("reshape", x, "annotate(List[int], %s)".formatted(to.lengths()));
+    }
+
+    private static String reduce(Reduction.Reduce op, Shape from, String x, boolean low) {
+        if (op.kind() == Reduction.Reduce.Kind.MAX) {
+            return call("amax", x, op.axes(), "True");
+        }
+        String type = "dtype=" + Types.code(false);
+        if (op.kind() == Reduction.Reduce.Kind.MEAN && low && op.axes().stream().allMatch(axis -> from.get(axis) > 0)) {
+            // The gradient of libtorch's mean is a whole map of float32; that of its sum is only a view.
+            long count = op.axes().stream().mapToLong(from::get).reduce(1, Math::multiplyExact);
+            return call("div", call("sum", x, op.axes(), "True", type), (double) count);
+        }
+        return call(lower(op.kind()), x, op.axes(), "True", type);
+    }
+
     /** The two permutations move nothing: libtorch sees a channels-last tensor and answers with one. */
     private static String onMap(String function, String map, Object... others) {
         Object[] arguments = Stream.concat(Stream.of(call("permute", map, List.of(0, 3, 1, 2))), Stream.of(others))
@@ -99,10 +121,6 @@ final class TorchOps {
 
     private static String bias(List<String> in) {
         return in.size() > 2 ? in.get(2) : "None";
-    }
-
-    private static String ints(List<Integer> values) {
-        return "annotate(List[int], %s)".formatted(values);
     }
 
     private static List<Integer> pair(int value) {

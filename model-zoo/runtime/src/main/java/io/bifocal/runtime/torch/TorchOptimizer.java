@@ -1,5 +1,7 @@
 package io.bifocal.runtime.torch;
 
+import static io.bifocal.models.Recipe.Optimizer.Method.ADAM;
+import static io.bifocal.models.Recipe.Optimizer.Method.SGD;
 import static io.bifocal.runtime.torch.TorchOps.call;
 
 import ai.djl.ndarray.NDArray;
@@ -8,10 +10,10 @@ import io.bifocal.graph.Array;
 import io.bifocal.graph.Source.Parameter;
 import io.bifocal.graph.Source.Parameter.Role;
 import io.bifocal.models.Recipe;
-import io.bifocal.models.Recipe.Optimizer.Method;
 import io.bifocal.runtime.Feed;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Clips the gradients, updates the parameters and their moving average, and clears the gradients, in fused calls. */
 public final class TorchOptimizer implements AutoCloseable {
@@ -26,7 +28,7 @@ public final class TorchOptimizer implements AutoCloseable {
 
     private final Recipe.Optimizer settings;
     private final DeviceMemory memory;
-    private final Script script = new Script();
+    private final Method script = new Method("update");
     private final List<NDArray> bound = new ArrayList<>();
     private final ScriptModule module;
 
@@ -35,7 +37,6 @@ public final class TorchOptimizer implements AutoCloseable {
             Recipe.Optimizer settings, List<Parameter> trained, List<Parameter> averaged, DeviceMemory memory) {
         this.settings = settings;
         this.memory = memory;
-        script.begin("update");
         script.line("number, rate, biasRate, momentum, averageDecay = torch.unbind(t[0])");
         List<Role> roles =
                 trained.stream().map(Parameter::role).distinct().sorted().toList();
@@ -43,9 +44,10 @@ public final class TorchOptimizer implements AutoCloseable {
             List<Parameter> group = trained.stream()
                     .filter(parameter -> parameter.role() == role)
                     .toList();
-            bind("p" + role, group, "");
-            moments(settings).forEach(moment -> bind(moment.replace("/", "") + role, group, moment));
-            script.line("g%s = [ops.prim.grad(p) for p in p%s]".formatted(role, role));
+            bind("p" + role, group, memory::get);
+            moments(settings)
+                    .forEach(moment -> bind(moment.replace("/", "") + role, group, name -> memory.get(moment + name)));
+            bind("g" + role, group, memory::gradient);
         }
         script.line("gradients = "
                 + roles.stream()
@@ -53,24 +55,20 @@ public final class TorchOptimizer implements AutoCloseable {
                         .reduce((a, b) -> call("add", a, b))
                         .orElseThrow());
         script.line("norm = " + call("linalg_vector_norm", call("stack", call("_foreach_norm", "gradients"))));
+        script.result("norm");
         roles.forEach(this::printUpdate);
-        script.line(call("_foreach_zero_", "gradients"));
-        // The compiler drops an in-place call on a list as dead code, unless something from the list is returned.
-        var results = new ArrayList<>(List.of("norm", "gradients[0]"));
-        roles.forEach(role -> results.add("p" + role + "[0]"));
+        script.inPlace("_foreach_zero_", "gradients");
         if (!averaged.isEmpty()) {
-            bind("averages", averaged, AVERAGE);
-            bind("current", averaged, "");
-            script.line(call("_foreach_lerp_", "averages", "current", call("sub", 1.0, "float(averageDecay)")));
-            results.add("averages[0]");
+            bind("averages", averaged, name -> memory.get(AVERAGE + name));
+            bind("current", averaged, memory::get);
+            script.inPlace("_foreach_lerp_", "averages", "current", call("sub", 1.0, "float(averageDecay)"));
         }
-        script.end(results.toString());
-        module = new ScriptModule(script, memory, bound, false);
+        module = new ScriptModule(new Script(List.of(script)), memory, bound, false);
     }
 
     /** The prefixes of the names under which a method keeps its state for each parameter. All start at zero. */
     public static List<String> moments(Recipe.Optimizer settings) {
-        return settings.method() == Method.SGD ? List.of(MOMENTUM) : List.of(MOMENTUM, VARIANCE);
+        return settings.method() == SGD ? List.of(MOMENTUM) : List.of(MOMENTUM, VARIANCE);
     }
 
     /** Returns the gradient's norm before clipping. */
@@ -79,7 +77,7 @@ public final class TorchOptimizer implements AutoCloseable {
                 (float) update.number, (float) update.rate, (float) update.biasRate, (float) update.momentum, (float)
                         update.averageDecay);
         try (NDArray argument = memory.onHost(Feed.of(numbers), DataType.FLOAT32);
-                var results = module.call("update", List.of(argument))) {
+                var results = memory.onDevice(() -> module.call(script.name(), List.of(argument)))) {
             return memory.download(results.getFirst()).values()[0];
         }
     }
@@ -97,29 +95,30 @@ public final class TorchOptimizer implements AutoCloseable {
                         settings.clipNorm() > 0
                                 ? call("clamp_min", call("div", call("add", "norm", 1e-6), settings.clipNorm()), 1.0)
                                 : "None");
-        script.line(
-                settings.method() == Method.SGD
-                        ? call(
-                                "_fused_sgd_",
-                                "p" + role,
-                                "g" + role,
-                                "momentum" + role,
-                                common,
-                                "momentum=float(momentum), dampening=0.0, nesterov=True, is_first_step=False")
-                        : call(
-                                settings.method() == Method.ADAM ? "_fused_adam_" : "_fused_adamw_",
-                                "p" + role,
-                                "g" + role,
-                                "momentum" + role,
-                                "variance" + role,
-                                "bound[0:0]",
-                                call("mul", List.of(call("to", "number", "norm")), call("len", "p" + role)),
-                                common,
-                                "beta1=%s, beta2=0.999, eps=1e-8, amsgrad=False".formatted(settings.momentum())));
+        if (settings.method() == SGD) {
+            script.inPlace(
+                    "_fused_sgd_",
+                    "p" + role,
+                    "g" + role,
+                    "momentum" + role,
+                    common,
+                    "momentum=float(momentum), dampening=0.0, nesterov=True, is_first_step=False");
+        } else {
+            script.inPlace(
+                    settings.method() == ADAM ? "_fused_adam_" : "_fused_adamw_",
+                    "p" + role,
+                    "g" + role,
+                    "momentum" + role,
+                    "variance" + role,
+                    "bound[0:0]",
+                    call("mul", List.of(call("full_like", "norm", "float(number)")), call("len", "p" + role)),
+                    common,
+                    "beta1=%s, beta2=0.999, eps=1e-8, amsgrad=False".formatted(settings.momentum()));
+        }
     }
 
-    private void bind(String variable, List<Parameter> parameters, String prefix) {
+    private void bind(String variable, List<Parameter> parameters, Function<String, NDArray> tensor) {
         script.line("%s = bound[%d:%d]".formatted(variable, bound.size(), bound.size() + parameters.size()));
-        parameters.forEach(parameter -> bound.add(memory.get(prefix + parameter.name())));
+        parameters.forEach(parameter -> bound.add(tensor.apply(parameter.name())));
     }
 }

@@ -18,14 +18,19 @@ public final class TorchPredictor implements Predictor {
     private final DeviceMemory memory;
     private final TorchProgram program;
 
+    /** In float32, which is what an exported model computes. */
     public TorchPredictor(Model model, Weights weights, int side, Device device) {
+        this(model, weights, side, device, Precision.FLOAT32);
+    }
+
+    public TorchPredictor(Model model, Weights weights, int side, Device device, Precision precision) {
         this.side = side;
         Plan plan = Plan.of(model.forward(Graph.forInference(), side, side).outputs());
         memory = new DeviceMemory(device);
         try {
             plan.sources(Source.Parameter.class)
                     .forEach(parameter -> memory.put(parameter.name(), weights.get(parameter)));
-            program = new TorchProgram(plan, memory);
+            program = new TorchProgram(plan, memory, precision);
         } catch (RuntimeException e) {
             memory.close();
             throw e;

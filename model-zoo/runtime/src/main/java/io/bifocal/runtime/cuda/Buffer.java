@@ -1,0 +1,28 @@
+package io.bifocal.runtime.cuda;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** A tensor where it lies, of bfloat16 or float32. Strides count elements. */
+public record Buffer(MemorySegment memory, boolean bfloat16, long[] lengths, long[] strides) {
+    long address() {
+        return memory.address();
+    }
+
+    long size() {
+        return Arrays.stream(lengths).reduce(1, Math::multiplyExact);
+    }
+
+    int elementBytes() {
+        return bfloat16 ? 2 : 4;
+    }
+
+    String type() {
+        return CudaSource.type(bfloat16);
+    }
+
+    /** Whether it starts on a boundary of packs of this many elements. */
+    boolean aligned(int width) {
+        return address() % Math.min(16, width * elementBytes()) == 0;
+    }
+}
