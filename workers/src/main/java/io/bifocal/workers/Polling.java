@@ -20,6 +20,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -36,6 +38,7 @@ class Polling implements SmartLifecycle {
     private static final int IMPORTS = 2;
 
     private final WorkerFactory factory;
+    private final WorkerFactory deviceFactory;
     private final Pulses pulses;
     private final WorkerProperties properties;
 
@@ -76,7 +79,9 @@ class Polling implements SmartLifecycle {
                 new DeviceSlot(),
                 new FixedSizeSlotSupplier<>(1),
                 new FixedSizeSlotSupplier<>(1));
-        factory.newWorker(
+        deviceFactory = WorkerFactory.newInstance(client);
+        deviceFactory
+                .newWorker(
                         TaskQueues.ofPool(properties.worker().pool()),
                         options().setWorkerTuner(device).build())
                 .registerActivitiesImplementations(stages);
@@ -85,6 +90,7 @@ class Polling implements SmartLifecycle {
     @Override
     public void start() {
         factory.start();
+        deviceFactory.start();
         readyFile().ifPresent(file -> {
             try {
                 Files.writeString(file, "");
@@ -98,9 +104,13 @@ class Polling implements SmartLifecycle {
     @Override
     public void stop() {
         readyFile().ifPresent(file -> file.toFile().delete());
-        factory.shutdown();
+        Instant deadline = Instant.now().plus(properties.worker().grace());
         pulses.stopAll();
-        factory.awaitTermination(properties.worker().grace().toMillis(), TimeUnit.MILLISECONDS);
+        // Workflows stop last, so that they can put an interrupted training back at the head of its queue.
+        for (WorkerFactory next : List.of(deviceFactory, factory)) {
+            next.shutdown();
+            next.awaitTermination(Math.max(1, Instant.now().until(deadline).toMillis()), TimeUnit.MILLISECONDS);
+        }
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.bifocal.models.Settings;
 import io.bifocal.orchestrator.OrchestratorProperties;
 import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.StageName;
+import java.text.Normalizer;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -95,7 +96,7 @@ public record ExperimentSpec(
         }
         String name = given == null
                 ? data.train().getFirst().replaceFirst("@.*", "-" + model.name())
-                : given.toString().strip();
+                : Normalizer.normalize(given.toString().strip(), Normalizer.Form.NFC);
         String trainPool =
                 String.valueOf(SpecFile.section(keys.get("pools"), "pools").getOrDefault("train", usual.train()));
         trainPool = Names.isValid(trainPool) ? trainPool : usual.train();

@@ -28,6 +28,9 @@ import org.snakeyaml.engine.v2.schema.Schema;
 final class YamlReader {
     static final int MAX_DEPTH = 8;
 
+    /** Text that was copied from a web page has these in place of spaces. */
+    private static final char NO_BREAK_SPACE = '\u00A0';
+
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
 
     /** Writing with it puts quotes only where this reader needs them. */
@@ -44,8 +47,9 @@ final class YamlReader {
     private YamlReader(String text, String subject) {
         // JSON may be indented with tabs, which YAML forbids. Within its strings they are always escaped.
         String yaml = text.matches("(?s)\uFEFF?\\s*\\{.*") ? text.replace('\t', ' ') : text;
-        this.events =
-                new Parse(LoadSettings.builder().build()).parseString(yaml).iterator();
+        this.events = new Parse(LoadSettings.builder().build())
+                .parseString(yaml.replace(NO_BREAK_SPACE, ' '))
+                .iterator();
         this.subject = subject;
     }
 

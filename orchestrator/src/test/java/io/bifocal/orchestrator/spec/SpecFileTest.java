@@ -27,6 +27,7 @@ class SpecFileTest {
     @ValueSource(
             strings = {
                 "model: {name: ldfe}\ndata: {train: 1.10, test: [no/val]}",
+                "model:\n\u00A0\u00A0name:\u00A0ldfe\ndata: {train: 1.10, test: [no/val]}",
                 "\uFEFF# A title\r\n\r\n---\r\nmodel:\r\n  name: ldfe  \r\n\r\ndata:\r\n  train: '1.10'\r\n  test:\r\n  - no/val\r\n---\r\n",
                 "\uFEFF{\n\t\"model\":\t{\"name\":\"ldfe\"},\n\t\"data\": {\"train\": 1.10, \"test\": [\"no\\/val\"]}\n}"
             })

@@ -64,7 +64,7 @@ final class RunWriter {
 
     private Experiment.MlflowRun createRun() {
         String name = "bifocal-" + experiment.task();
-        // Without this tag, MLflow's page opens on its view for language models.
+        // Tells MLflow's page that these runs train models, and are no traces of a language model.
         var kind = new Entities.Pair("mlflow.experimentKind", "custom_model_development");
         api.createIfAbsent("experiments/create", Map.of("name", name, "tags", List.of(kind)));
         String group = api.get("experiments/get-by-name", "experiment_name", name)

@@ -3,6 +3,7 @@ package io.bifocal.workers.activity;
 import io.bifocal.data.BadInputException;
 import io.bifocal.registry.experiment.Attempts;
 import io.bifocal.runtime.training.DivergedException;
+import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 
 /** Decides which failures are worth another attempt, and words them for users. */
@@ -29,9 +30,15 @@ public final class Failures {
                 return permanent(printable(String.valueOf(cause.getMessage())));
             }
         }
-        String message =
-                failure instanceof StoppingException ? String.valueOf(failure.getMessage()) : failure.toString();
-        return ApplicationFailure.newFailureWithCause(printable(message), "Transient", failure);
+        if (failure instanceof StoppingException) {
+            // Benign, so that an orderly stop logs no warning.
+            return ApplicationFailure.newBuilder()
+                    .setMessage(failure.getMessage())
+                    .setType("Stopped")
+                    .setCategory(ApplicationErrorCategory.BENIGN)
+                    .build();
+        }
+        return ApplicationFailure.newFailureWithCause(printable(failure.toString()), "Transient", failure);
     }
 
     /** Postgres refuses NUL in text, and Temporal a very long failure. */
