@@ -2,6 +2,7 @@
 
 const HEIGHT = 170;
 const host = document.getElementById("curves");
+const headline = document.getElementById("validation");
 const charts = new Map();
 const round = (value) => {
   const rounded = Number(value.toPrecision(4));
@@ -46,10 +47,14 @@ function createChart(name) {
 }
 
 // New points leave a chart that has been zoomed in as it is.
-function plot(chart, data) {
+function plot(name, points, valueOf) {
+  const known = points.filter((point) => valueOf(point) != null);
+  if (known.length === 0) return;
+  if (!charts.has(name)) charts.set(name, createChart(name));
+  const chart = charts.get(name);
   const { data: [steps], scales: { x } } = chart;
   const zoomed = steps.length > 1 && (x.min > steps[0] || x.max < steps.at(-1));
-  chart.setData(data, !zoomed);
+  chart.setData([known.map(({ step }) => step), known.map(valueOf)], !zoomed);
   if (zoomed) chart.redraw();
 }
 
@@ -65,11 +70,10 @@ async function update() {
     if (!response.ok) return;
     const { items } = await response.json();
     host.hidden = items.length === 0;
-    const names = Object.keys(items[0]?.values ?? {}).sort((a, b) => rank(a) - rank(b));
-    for (const name of names) {
-      if (!charts.has(name)) charts.set(name, createChart(name));
-      plot(charts.get(name), [items.map(({ step }) => step), items.map(({ values }) => values[name])]);
+    for (const name of Object.keys(items[0]?.values ?? {}).sort((a, b) => rank(a) - rank(b))) {
+      plot(name, items, ({ values }) => values[name]);
     }
+    plot(headline.textContent, items, ({ validation }) => validation[headline.value]);
     drawnState = state;
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // A TypeError is a lost connection: the next tick tries again.

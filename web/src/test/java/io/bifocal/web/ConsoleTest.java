@@ -136,14 +136,36 @@ class ConsoleTest {
     }
 
     @Test
+    void aWarmStartShowsItsValidationCurveItsWeightsAndTheirParent() {
+        String parent = queue();
+        WORKER.finish(WORKER.train(parent, 0, 200));
+        page.navigate("/experiments/new?dataset=road");
+        signIn();
+        page.getByLabel("First weights").fill("model:detector");
+        page.getByLabel("Choose the best epoch on").selectOption("road/val");
+        press(AriaRole.BUTTON, "Queue experiment");
+        shows("Waiting for a worker");
+        WORKER.finish(WORKER.train(idInAddress(), 0, 200));
+
+        assertThat(page.locator("figure:has-text('validation mAP50')")).containsText("0.8 at step 200");
+        shows("20 chosen on the validation data");
+        page.getByText("2 tensors").click();
+        assertThat(page.getByText("stem.bias")).isVisible();
+        look(page, "run-warm");
+        page.locator("#weights a").click();
+        assertThat(page).hasURL("/experiments/" + parent);
+    }
+
+    @Test
     void aFailureSaysWhatHappenedAndUsersTextStaysText() {
-        String id = queue("name=\"" + MARKUP + "\"");
+        String id = queue("name=\"" + MARKUP + "\"", "data.test=[]");
         WORKER.fail(WORKER.train(id, 0, 30), "The loss is not finite at step 31. " + MARKUP);
         page.navigate("/experiments/" + id);
         signIn();
 
         assertThat(page.locator("h1")).hasText(MARKUP);
         shows("The train stage failed");
+        shows("This run has no scores");
         shows("at step 31. " + MARKUP);
         shows("at step 30");
         look(page, "run-failed");

@@ -126,6 +126,19 @@ class ExperimentApiTest {
     }
 
     @Test
+    void uploadedWeightsCanStartAnExperiment() {
+        Answer uploaded = SITE.post("/weights", "application/octet-stream", "abc".getBytes(UTF_8));
+        String weights = uploaded.text("/weights");
+
+        assertThat(uploaded.status()).isEqualTo(201);
+        assertThat(weights).isEqualTo("sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+        assertThat(SITE.post("/experiments?set=weights=" + weights, "application/yaml", FILE.getBytes(UTF_8))
+                        .text("/initialWeights/source"))
+                .isEqualTo(weights);
+        SITE.post("/weights", "application/octet-stream", new byte[0]).isProblem(400, "empty");
+    }
+
+    @Test
     void aWrongMethodIsNamed() {
         Site.send(SITE.api("/experiments").DELETE()).isProblem(405, "DELETE");
     }

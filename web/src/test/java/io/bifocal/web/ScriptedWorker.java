@@ -15,8 +15,10 @@ import io.bifocal.registry.experiment.CurvePoint;
 import io.bifocal.registry.experiment.Curves;
 import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.Evaluations;
+import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.Experiments;
 import io.bifocal.registry.experiment.Export;
+import io.bifocal.registry.experiment.InitialWeights;
 import io.bifocal.registry.experiment.Lifecycle;
 import io.bifocal.registry.experiment.Outputs;
 import io.bifocal.registry.experiment.StageName;
@@ -62,8 +64,15 @@ public record ScriptedWorker(Site site) {
 
     /** Begins an attempt at training, which takes the run from one step to another. */
     Attempt train(String id, int from, int to) {
+        boolean validates = !experiment(id).dataFor(DataUse.Role.VALIDATE).isEmpty();
         if (from == 0) {
-            run(id, StageName.PREPARE, _ -> {});
+            var report =
+                    new InitialWeights.Report(List.of("stem.weight", "stem.bias"), List.of(), List.of("head.weight"));
+            // This changes nothing in a run that starts from random weights.
+            run(
+                    id,
+                    StageName.PREPARE,
+                    attempt -> site.bean(Outputs.class).saveInitialWeights(attempt, store("first"), report));
         }
         Attempt attempt = begin(id, StageName.TRAIN);
         List<CurvePoint> points = IntStream.rangeClosed(from + 1, to)
@@ -74,7 +83,7 @@ public record ScriptedWorker(Site site) {
                             step / 10.0,
                             Instant.now(),
                             Map.of("loss", loss, "box", loss / 3, "learningRate", 0.002 - step * 9e-6),
-                            Map.of());
+                            validates && step % 10 == 0 ? Map.of("map50", step / 250.0) : Map.of());
                 })
                 .toList();
         site.bean(Curves.class).append(attempt, points);
@@ -85,7 +94,8 @@ public record ScriptedWorker(Site site) {
     void finish(Attempt training) {
         String id = training.experimentId();
         Outputs outputs = site.bean(Outputs.class);
-        training.succeed(() -> outputs.saveWeights(training, store("weights"), null));
+        Integer bestEpoch = experiment(id).dataFor(DataUse.Role.VALIDATE).isEmpty() ? null : 20;
+        training.succeed(() -> outputs.saveWeights(training, store("weights"), bestEpoch));
         run(id, StageName.EVALUATE, attempt -> score(attempt, Condition.CLEAN, 0.8));
         run(id, StageName.ROBUSTNESS, attempt -> {
             IntStream.of(1, 3, 5)
@@ -120,13 +130,14 @@ public record ScriptedWorker(Site site) {
     }
 
     private void score(Attempt attempt, Condition condition, double map50) {
-        for (DataUse data : site.bean(Experiments.class)
-                .find(attempt.experimentId())
-                .orElseThrow()
-                .scoredData()) {
+        for (DataUse data : experiment(attempt.experimentId()).scoredData()) {
             site.bean(Evaluations.class)
                     .saveSlice(attempt, data, condition, Map.of("map", map50 / 2, "map50", map50), data.samples());
         }
+    }
+
+    private Experiment experiment(String id) {
+        return site.bean(Experiments.class).find(id).orElseThrow();
     }
 
     private Artifact store(String content) {

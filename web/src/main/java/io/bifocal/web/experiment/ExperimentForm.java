@@ -140,7 +140,15 @@ public final class ExperimentForm {
 
     private Stream<String> keys() {
         return Stream.concat(
-                Stream.of("name", "model.name", "model.preset", "data.train", "data.test", "data.allowOverlap"),
+                Stream.of(
+                        "name",
+                        "model.name",
+                        "model.preset",
+                        "weights",
+                        "data.train",
+                        "data.validate",
+                        "data.test",
+                        "data.allowOverlap"),
                 settings().stream().map(Setting::key));
     }
 
