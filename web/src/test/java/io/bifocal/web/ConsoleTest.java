@@ -149,6 +149,7 @@ class ConsoleTest {
 
         assertThat(page.locator("figure:has-text('validation mAP50')")).containsText("0.8 at step 200");
         shows("20 chosen on the validation data");
+        assertThat(page.locator("#results .badge")).hasText("validation data");
         page.getByText("2 tensors").click();
         assertThat(page.getByText("stem.bias")).isVisible();
         look(page, "run-warm");
