@@ -103,6 +103,16 @@ class WholeSystemTest {
         assertThat(remote.json("download", id, "--out", "model").findValuesAsString("sha256"))
                 .contains(run.path("weightsSha256").asString());
         assertThat(folder.resolve("model/model.onnx")).isNotEmptyFile();
+        Outcome warm = remote.run(
+                "run",
+                example("demo-leaf-mamba"),
+                "--set=weights=model/weights.safetensors",
+                "--set=training={epochs: 1, imageSize: 64}",
+                "--set=robustness={overexposure: []}",
+                "--set=export.onnx=false");
+        assertThat(warm.out())
+                .as(warm.err())
+                .contains(": succeeded", "sha256:" + run.path("weightsSha256").asString(), "0 skipped, 0 new");
         assertThat(remote.home()).doesNotExist();
     }
 

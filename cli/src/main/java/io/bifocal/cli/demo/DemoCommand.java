@@ -3,7 +3,7 @@ package io.bifocal.cli.demo;
 import io.bifocal.cli.api.Api;
 import io.bifocal.cli.api.Poller;
 import io.bifocal.cli.dataset.Registration;
-import io.bifocal.cli.experiment.Experiments;
+import io.bifocal.cli.experiment.ExperimentFile;
 import io.bifocal.cli.experiment.Follower;
 import io.bifocal.cli.experiment.Report;
 import io.bifocal.cli.local.Build;
@@ -58,8 +58,8 @@ public final class DemoCommand extends Action {
             }
             var queued = new ArrayList<JsonNode>();
             for (Part part : PARTS) {
-                queued.add(Experiments.submit(
-                        api, Build.checkout().resolve("examples").resolve(part.example()), List.of()));
+                Path example = Build.checkout().resolve("examples").resolve(part.example());
+                queued.add(ExperimentFile.read(example, List.of()).submit(api));
             }
             progress.line("Watch at " + console(api, home) + "\n");
             List<JsonNode> ended = new Follower(api, progress).follow(queued);

@@ -1,5 +1,7 @@
 package io.bifocal.cli.experiment;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bifocal.cli.api.Api;
 import io.bifocal.cli.terminal.Table;
 import io.bifocal.cli.terminal.Text;
@@ -48,7 +50,15 @@ public final class Report {
     }
 
     static String results(Api api, JsonNode experiment) {
-        return metrics(experiment) + robustness(experiment) + outputs(api, experiment);
+        return metrics(experiment) + robustness(experiment) + outputs(api, experiment) + notes(experiment);
+    }
+
+    static String notes(JsonNode experiment) {
+        return experiment
+                .path("notes")
+                .valueStream()
+                .map(note -> "Note     " + note.asString() + "\n")
+                .collect(joining());
     }
 
     private static String metrics(JsonNode experiment) {
@@ -98,6 +108,20 @@ public final class Report {
 
     private static String outputs(Api api, JsonNode experiment) {
         var text = new StringBuilder();
+        JsonNode start = experiment.path("initialWeights");
+        if (start.hasNonNull("report")) {
+            JsonNode report = start.path("report");
+            text.append("From     %s: %d loaded, %d skipped, %d new\n"
+                    .formatted(
+                            start.path("source").asString(),
+                            report.path("loaded").size(),
+                            report.path("skipped").size(),
+                            report.path("initialised").size()));
+        }
+        if (experiment.hasNonNull("bestEpoch")) {
+            text.append("Epoch    %d, the best on the validation data\n"
+                    .formatted(experiment.path("bestEpoch").asInt()));
+        }
         if (experiment.hasNonNull("modelVersion")) {
             JsonNode version = experiment.path("modelVersion");
             text.append("Model    %s@%s\n"

@@ -2,9 +2,8 @@ package io.bifocal.cli.experiment;
 
 import io.bifocal.cli.api.Api;
 import io.bifocal.cli.terminal.Action;
-import io.bifocal.data.BadInputException;
+import io.bifocal.cli.terminal.Text;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,17 +26,17 @@ public final class RunCommand extends Action {
 
     @Override
     protected Result run() throws IOException, InterruptedException {
-        if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-            throw new BadInputException(file + " is not a file that can be read. Give the path of an experiment file.");
-        }
+        var experimentFile = ExperimentFile.read(file, overrides);
         Api api = Api.connectForNewWork();
-        JsonNode experiment = Experiments.submit(api, file, overrides);
+        JsonNode experiment = experimentFile.submit(api);
         String id = experiment.path("id").asString();
-        String queued = "Queued experiment %s: %s".formatted(id, api.page(Experiments.path(id)));
+        String queued = "Queued experiment %s: %s".formatted(id, api.page(Experiments.path(id))) + "\n"
+                + Report.notes(experiment);
         if (detach) {
             return new Result(experiment, queued);
         }
-        System.err.printf("%s%nCtrl-C leaves it running; `bifocal wait %s` follows it again.%n", queued, id);
+        System.err.printf(
+                "%sCtrl-C leaves it running; `bifocal wait %s` follows it again.%n", Text.printable(queued), id);
         return WaitCommand.await(api, experiment);
     }
 }
