@@ -1,7 +1,6 @@
 # The servers of the local stack. The launcher installs them once per user.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - postgresql=18
   - temporalio-cli=1.7.0

@@ -1,7 +1,6 @@
 # What `./bifocal test` checks shell and Python files with.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - mypy

@@ -49,6 +49,9 @@ final class Failures implements IParameterExceptionHandler, IExecutionExceptionH
             case AccessDeniedException file -> new Failure(ExitCode.USAGE, "Permission denied: " + file.getFile());
             case NotDirectoryException _, FileAlreadyExistsException _ ->
                 new Failure(ExitCode.USAGE, cause.getMessage() + " is a file, where a folder is needed.");
+            case IOException _
+            when e instanceof UncheckedIOException && !cause.toString().equals(e.getMessage()) ->
+                new Failure(ExitCode.SOFTWARE, e.getMessage() + ": " + cause.getMessage());
             case IOException _, StackException _ -> new Failure(ExitCode.SOFTWARE, cause.getMessage());
             default -> {
                 cause.printStackTrace(command.getErr());
