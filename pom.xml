@@ -20,6 +20,7 @@
     <module>fixture</module>
     <module>cli</module>
     <module>e2e</module>
+    <module>e2e/gpu</module>
   </modules>
 
   <properties>

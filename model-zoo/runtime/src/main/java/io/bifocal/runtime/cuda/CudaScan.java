@@ -12,7 +12,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.LongStream;
 
 /** The scan on a GPU, parallel along the sequence as scan.cuh tells. Its weights and states are always float32. */
@@ -27,7 +26,7 @@ public final class CudaScan implements ScanKernel {
 
     private final Context context;
     private final boolean bfloat16;
-    private final Map<int[][], Long> tables = new IdentityHashMap<>();
+    private final IdentityHashMap<int[][], Long> tables = new IdentityHashMap<>();
 
     /** {@code bfloat16} is the type of u, the selection, y and their gradients. */
     public CudaScan(Context context, boolean bfloat16) {

@@ -71,6 +71,10 @@ public final class Gpu implements Launcher {
         }
     }
 
+    public long memoryBytes() {
+        return driver.create("cuDeviceTotalMem_v2", handle);
+    }
+
     /** Cards before Ampere only emulate it. */
     public boolean hasBfloat16() {
         return capability >= 80;

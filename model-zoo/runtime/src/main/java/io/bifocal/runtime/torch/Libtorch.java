@@ -7,6 +7,7 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.pytorch.engine.PtNDArray;
 import ai.djl.pytorch.engine.PtNDManager;
 import ai.djl.pytorch.jni.JniUtils;
+import com.sun.management.OperatingSystemMXBean;
 import io.bifocal.runtime.Device;
 import io.bifocal.runtime.cuda.Buffer;
 import io.bifocal.runtime.cuda.CFunctions;
@@ -15,6 +16,7 @@ import io.bifocal.runtime.scan.VectorScan;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.management.ManagementFactory;
 
 /** The only way into DJL: it starts the engine, with its reporting off, and reaches libtorch's C interface. */
 public final class Libtorch {
@@ -32,6 +34,14 @@ public final class Libtorch {
     public static String describe(Device device) {
         String hardware = device.gpu() ? TorchGpu.of(device).driver().name() : THREADS.threads() + " threads";
         return "%s, libtorch %s, %s".formatted(device, version(), hardware);
+    }
+
+    /** All that a card has, or that the host or its container allows. */
+    public static long memoryBytes(Device device) {
+        return device.gpu()
+                ? TorchGpu.of(device).driver().memoryBytes()
+                : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                        .getTotalMemorySize();
     }
 
     static PtNDManager newManager(Device device) {

@@ -2,6 +2,7 @@ package io.bifocal.runtime.torch;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import ai.djl.engine.EngineException;
 import io.bifocal.data.BadInputException;
 import io.bifocal.runtime.Device;
 import io.bifocal.runtime.Native;
@@ -100,6 +101,10 @@ final class TorchGpu {
         long guard = functions().query("aoti_torch_create_cuda_stream_guard", driver.stream(), device.index());
         try {
             return work.get();
+        } catch (EngineException | IllegalStateException e) {
+            // libtorch, the driver, and cuBLAS or cuDNN each have their own words for it.
+            boolean full = String.valueOf(e.getMessage()).matches("(?is).*(out.of.memory|ALLOC_FAILED).*");
+            throw full ? new GpuMemoryException(device, e) : e;
         } finally {
             functions().attempt("aoti_torch_delete_cuda_stream_guard", guard);
             driver.select(previous);

@@ -61,12 +61,13 @@ struct Walk {
 
     // Fills `selected`, and gives each token's Δ. Past the end Δ is zero, which leaves the state as it is.
     INLINE void select(int tile, float (&step)[TILE]) const {
+        // No branch stands between the loads, so that they are all in flight at once.
+        constexpr int ROUNDS = (TILE * SELECTION + THREADS - 1) / THREADS;
+        const auto share = [](int round) { return min(round * THREADS + int(threadIdx.x), TILE * SELECTION - 1); };
+        float x[ROUNDS];
+        EACH(i, ROUNDS) x[i] = a.selection[of_selection(max(pixels(tile)[share(i) / SELECTION], 0)) + share(i) % SELECTION];
         __syncthreads();
-        EACH(round, (TILE * SELECTION + THREADS - 1) / THREADS) {
-            const int i = min(round * THREADS + int(threadIdx.x), TILE * SELECTION - 1), t = i / SELECTION;
-            const float x = a.selection[of_selection(max(pixels(tile)[t], 0)) + i % SELECTION];
-            if (round * THREADS + threadIdx.x == i) selected[i % SELECTION][t] = x;
-        }
+        EACH(i, ROUNDS) selected[share(i) % SELECTION][share(i) / SELECTION] = x[i];
         EACH(t, TILE) step[t] = a.step_bias[row];
         __syncthreads();
         constexpr int WIDTH = RANK % 4 == 0 ? 4 : RANK % 2 == 0 ? 2 : 1;
@@ -77,7 +78,7 @@ struct Walk {
             EACH(i, WIDTH) EACH(t, TILE) step[t] += weight[i] * selected[r + i][t];
         }
         const int left = a.tokens - tile * TILE;
-        EACH(t, TILE) step[t] = t < left ? value::softplus(step[t]) : 0;
+        EACH(t, TILE) step[t] = value::softplus(t < left ? step[t] : -1e30f);
     }
 };
 

@@ -44,7 +44,8 @@ INLINE float sum_across_warp(float (&values)[WARP]) {
 
 // The slope of softplus where its value is Δ: 1 − exp(−Δ), by its series where the difference would cancel.
 INLINE float step_slope(float step) {
-    return step < 0.1f ? step * (1 - step * (1.f / 2 - step * (1.f / 6 - step * (1.f / 24)))) : 1 - expf(-step);
+    const float series = step * (1 - step * (1.f / 2 - step * (1.f / 6 - step * (1.f / 24)))), direct = 1 - expf(-step);
+    return step < 0.1f ? series : direct;
 }
 
 KERNEL(backward, THREADS) {
