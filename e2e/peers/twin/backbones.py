@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .layers import named, standardise
+from .layers import Standardise, named
 
 
 def conv(before: int, after: int, kernel: int = 1, stride: int = 1) -> nn.Sequential:
@@ -99,6 +99,7 @@ class Residual(nn.Module):
 class ResNet(nn.Module):
     def __init__(self, width: int, depths: Sequence[int]) -> None:
         super().__init__()
+        self.standardise = Standardise()
         self.conv1, self.bn1 = _conv_norm(3, width, 7, 2)
         self.widths = [width] + [4 * width << i for i in range(4)]
         for i, depth in enumerate(depths):
@@ -107,7 +108,7 @@ class ResNet(nn.Module):
 
     def forward(self, x: Tensor, stage: int) -> Tensor:
         if stage == 1:
-            return self.bn1(self.conv1(standardise(x))).relu_()
+            return self.bn1(self.conv1(self.standardise(x))).relu_()
         return self.get_submodule(f"layer{stage - 1}")(F.max_pool2d(x, 3, 2, 1) if stage == 2 else x)
 
 

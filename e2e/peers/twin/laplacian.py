@@ -115,6 +115,9 @@ class LocalStream(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.channel, self.spatial = squeeze_excite(width, bias=True), SpatialAttention(width)
+        # The details' mean is near zero, so smaller biases could leave every hidden unit dead.
+        for layer in "fc1", "fc2":
+            nn.init.ones_(self.channel.get_parameter(f"{layer}.bias"))
 
     def forward(self, x: Tensor) -> Tensor:
         return x * self.spatial(x) * self.channel(x.mean((2, 3)))[..., None, None]

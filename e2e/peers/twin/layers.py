@@ -33,9 +33,16 @@ def channels_last(x: Tensor) -> Tensor:
     return x.permute(0, 2, 3, 1)
 
 
-def standardise(image: Tensor) -> Tensor:
-    mean, deviation = image.new_tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
-    return (image - mean) / deviation
+class Standardise(nn.Module):
+    """By ImageNet's mean and deviation."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("moments", torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]]), persistent=False)
+
+    def forward(self, image: Tensor) -> Tensor:
+        mean, deviation = self.get_buffer("moments")[..., None, None]
+        return (image - mean) / deviation
 
 
 @cache
@@ -71,6 +78,7 @@ class Scanner(nn.Module):
         super().__init__()
         rank = math.ceil(width / 16)
         self.sizes, self.scan, self.kind, self.window = [rank, states, states], scan, order, window
+        self.orders: dict[tuple[int, int, torch.device], Tensor] = {}
         step = torch.empty(4, inner).uniform_(math.log(0.001), math.log(0.1)).exp()
         self.x_proj_weight = nn.Parameter(torch.empty(4, sum(self.sizes), inner).uniform_(-1, 1) / inner**0.5)
         self.dt_projs_weight = nn.Parameter(torch.empty(4, inner, rank).uniform_(-1, 1) / rank**0.5)
@@ -95,4 +103,8 @@ class Scanner(nn.Module):
         return total.transpose(0, 1).unflatten(1, like.shape[1:3])
 
     def _order(self, x: Tensor) -> Tensor:
-        return token_order(self.kind, self.window, x.shape[1], x.shape[2], x.device)
+        """Kept here too, because torch.compile would trace through the function's own cache."""
+        key = x.shape[1], x.shape[2], x.device
+        if key not in self.orders:
+            self.orders[key] = token_order(self.kind, self.window, *key)
+        return self.orders[key]

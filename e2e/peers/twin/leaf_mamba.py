@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .layers import OTHER, SENSORS, Maps, Tokens, channels_first, channels_last, named, squeeze_excite, standardise
+from .layers import OTHER, SENSORS, Maps, Standardise, Tokens, channels_first, channels_last, named, squeeze_excite
 from .scan import Scan
 from .vmamba import Block, Conv, Encoder, Mixing, mlp
 
@@ -154,7 +154,7 @@ class Level(nn.Module):
 class LeafMamba(nn.Module):
     def __init__(self, config: Config, scan: Scan) -> None:
         super().__init__()
-        self.sensors = SENSORS[config.sensors]
+        self.sensors, self.standardise = SENSORS[config.sensors], Standardise()
         for sensor in self.sensors:
             encoder = Encoder(config.width, config.depths, config.drop_path, scan, config.scan, config.window)
             self.add_module(sensor, encoder)
@@ -168,7 +168,7 @@ class LeafMamba(nn.Module):
 
     def forward(self, rgb: Tensor, aux: Tensor) -> Tensor:
         """Logits [batch, 4, height, width], finest level first."""
-        maps = {s: channels_last(standardise(rgb if s == "rgb" else aux)) for s in self.sensors}
+        maps = {s: channels_last(self.standardise(rgb if s == "rgb" else aux)) for s in self.sensors}
         fused, logits, x = [], [], None
         for stage, fusion in enumerate(self.fusion):
             maps, both = fusion({s: self.get_submodule(s)(own, stage) for s, own in maps.items()})

@@ -19,7 +19,7 @@ import java.util.Map;
 final class Pickle {
     static final int MAX_BYTES = 16 << 20;
 
-    /** YOLOv8l's module tree takes about a twentieth of this. */
+    /** Bounds the memory, since one byte can make an object. */
     static final int MAX_INSTRUCTIONS = 2_000_000;
 
     /** Stands for the values that never describe a tensor: None, booleans, floats, bytes and huge integers. */

@@ -6,11 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bifocal.graph.Array;
 import io.bifocal.graph.Graph;
-import io.bifocal.graph.Init;
 import io.bifocal.graph.Plan;
 import io.bifocal.graph.Scope;
 import io.bifocal.graph.Shape;
-import io.bifocal.graph.Source.Parameter.Role;
 import io.bifocal.graph.Tensor;
 import io.bifocal.models.Model;
 import io.bifocal.models.layers.Layers;
@@ -90,16 +88,8 @@ class ReferenceVectorsTest {
                 .containsEntry("aux." + name, value));
     }
 
-    /** The input plus a parameter of zeros, whose gradient is the input's. */
     private Tensor input(Map<String, Array> vectors) {
-        Shape shape = vectors.get("input").shape();
-        int size = (int) shape.size() / shape.get(0);
-        Tensor zeros = root.parameter("input", Role.WEIGHT, Init.ZERO, shape.get(0), size);
-        // The identity matrix picks each image's own row, which gives the parameter a batch axis.
-        Tensor rows = graph.input("identity", Shape.of(Shape.BATCH, 1, shape.get(0)));
-        return graph.input("input", shape.with(0, Shape.BATCH))
-                .add(rows.matmul(zeros).reshape(shape.with(0, Shape.BATCH)))
-                .permute(0, 2, 3, 1);
+        return Pass.variable(graph, "input", vectors.get("input").shape()).permute(0, 2, 3, 1);
     }
 
     private void assertReproduces(
@@ -107,14 +97,9 @@ class ReferenceVectorsTest {
         Tensor seed = graph.input("seed", outputs.get(last).shape());
         var all = new HashMap<>(outputs);
         all.put("loss", outputs.get(last).mul(seed).sum());
-        var values = new HashMap<String, Array>();
-        graph.parameters()
-                .forEach(p ->
-                        values.put(p.name(), p.name().equals("input") ? p.initialValue(0) : weights.get(p.name())));
-        var feeds = Map.of(
-                "input", Feed.of(expected.get("input")),
-                "identity", Feed.of(new Array(Shape.of(2, 1, 2), new float[] {1, 0, 0, 1})),
-                "seed", Feed.of(expected.get(Pass.GRADIENT + last)));
+        var values = new HashMap<>(weights);
+        values.put("input", expected.get("input"));
+        var feeds = Map.of(Pass.IDENTITY, Pass.identity(2), "seed", Feed.of(expected.get(Pass.GRADIENT + last)));
 
         Map<String, Array> actual = Pass.run(Plan.differentiating("loss", all), values, feeds);
 
@@ -122,8 +107,7 @@ class ReferenceVectorsTest {
         assertThat(expected.keySet())
                 .filteredOn(name -> name.startsWith(Pass.GRADIENT) && !actual.containsKey(name))
                 .containsExactly(Pass.GRADIENT + last);
-        actual.forEach((name, value) ->
-                assertClose(name, value.values(), expected.get(name).values(), 1e-4));
+        actual.forEach((name, value) -> assertClose(name, value, expected.get(name), 1e-4));
     }
 
     private static Tensor channelsFirst(Tensor x) {
