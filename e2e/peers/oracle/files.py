@@ -19,7 +19,8 @@ def resnet(given: Arrays, folder: str) -> Arrays:
     """The five stages of timm's pretrained ResNet-50. Leaves its published file and a state dict in the folder."""
     shutil.copy(hf_hub_download(RESNET, "model.safetensors"), Path(folder, "published"))
     model = timm.create_model(f"hf-hub:{RESNET}", pretrained=True).eval()
-    torch.save(torch.nn.DataParallel(model).to(memory_format=torch.channels_last).state_dict(), Path(folder, "saved"))
+    wrapped = torch.nn.DataParallel(model).to(memory_format=torch.channels_last)
+    torch.save(wrapped.state_dict(), Path(folder, "saved"), pickle_protocol=5)
     mean, deviation = (torch.tensor(timm.data.resolve_model_data_config(model)[key]) for key in ("mean", "std"))
     x = (image(given["rgb"]) - mean[:, None, None]) / deviation[:, None, None]
     stages = model.double().forward_intermediates(x.double(), intermediates_only=True)

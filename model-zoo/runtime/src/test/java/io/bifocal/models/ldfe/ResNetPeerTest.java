@@ -38,7 +38,7 @@ class ResNetPeerTest {
         assertThat(imported.skipped()).hasSize(2).allMatch(line -> line.startsWith("fc."));
         assertThat(imported.initialised()).noneMatch(name -> name.matches("(rgb|aux)\\..*"));
         assertThat(WeightImport.of(folder.resolve("saved"), model).weights().equals(imported.weights()))
-                .as("a state dict with wrapped names and permuted strides gives the same weights")
+                .as("a state dict with wrapped names, permuted strides and the newest pickle gives the same weights")
                 .isTrue();
 
         var graph = Graph.forInference();
