@@ -4,6 +4,7 @@ from typing import Any
 from unittest.mock import patch
 
 import torch
+import torch.nn.functional as F
 import twin
 from twin.scan import chunked_scan, plain_scan
 from twin.training import Training
@@ -11,6 +12,8 @@ from twin.training import Training
 from . import Arrays, image, prefixed, under, unsettle
 
 Keys = dict[str, Any]
+# By a max-pool's side: more than the rounding error of what it reads, in ResNet's stem and in the far deeper SPPF.
+MARGINS = {3: 1e-6, 5: 2e-5}
 
 
 def one_pass(given: Arrays, model: Keys) -> Arrays:
@@ -18,8 +21,11 @@ def one_pass(given: Arrays, model: Keys) -> Arrays:
 
     Each result is computed in float64, and comes with `noise/NAME`: the relative error of the same twin in float32.
     """
-    network = twin.build(model)
-    unsettle(network, image(given["rgb"]), image(given["aux"]))
+    while True:
+        network = twin.build(model)
+        unsettle(network, image(given["rgb"]), image(given["aux"]))
+        if _pools_are_decided(network, given):
+            break
     weights = twin.state(network)
 
     def run(network: twin.Network, given: Arrays) -> Arrays:
@@ -57,3 +63,18 @@ def training(given: Arrays, model: Keys, recipe: Keys, batches: int, per_epoch: 
             losses.append(torch.stack(waiting).mean())
             waiting.clear()
     return trainer.weights() | {"losses": torch.stack(losses)}
+
+
+@torch.no_grad()
+def _pools_are_decided(network: twin.Network, given: Arrays) -> bool:
+    """Whether every max-pool has a clear winner. In a near tie, rounding chooses where the gradient goes."""
+    with patch.object(F, "max_pool2d", wraps=F.max_pool2d) as pool:
+        network.train()(image(given["rgb"]), image(given["aux"]))
+    for call in pool.call_args_list:
+        x, side, stride, padding = call.args
+        windows = F.pad(x, [padding] * 4, value=-torch.inf).unfold(2, side, stride).unfold(3, side, stride)
+        gaps = windows.amax((-2, -1), keepdim=True) - windows
+        if (closest := gaps[gaps > 0].min()) < MARGINS[side]:
+            print(f"A max-pool is decided by {closest:.1e}. Drawing other weights.")
+            return False
+    return True
