@@ -10,6 +10,7 @@ import java.util.List;
  *
  * @param patience stop after this many epochs with no better validation score; 0 never stops early
  * @param imageSize the side of the square input, in pixels
+ * @param microBatch the most images that go through the network at once; 0 for as many as the device has room for
  * @param accumulateTo batches add up to one update until they hold about this many images; 0 updates on every batch
  * @param freeze layers that keep their first weights, by path
  */
@@ -18,8 +19,7 @@ public record Recipe(
         int patience,
         int imageSize,
         long seed,
-        int batchSize,
-        int accumulateTo,
+        int batchSize, int microBatch, int accumulateTo,
         double learningRate,
         Optimizer optimizer,
         Schedule schedule,
@@ -35,9 +35,18 @@ public record Recipe(
         requireRange("patience", patience, 0, 10_000);
         requireRange("imageSize", imageSize, MIN_IMAGE_SIZE, MAX_IMAGE_SIZE);
         requireRange("batchSize", batchSize, 1, 1024);
-        requireRange("accumulateTo", accumulateTo, 0, 65_536);
-        requireRange("learningRate", learningRate, 1e-12, 1000);
-    }
+        requireRange("microBatch", microBatch, 0, 1024);
+requireRange("accumulateTo", accumulateTo, 0, 65_536);
+        requireRange("learningRate", learningRate, 1e-12, 1000); }
+
+/** How many batches make one update, after the warm-up. */
+public double accumulation() { return Math.max((double) accumulateTo / batchSize, 1); }
+
+/** Summed gradients grow with the images in an update, so the decay, stated for {@code accumulateTo}, follows them. */
+public Optimizer scaledOptimizer() {
+double scale = optimizer.sumImages && accumulateTo > 0 ? batchSize * Math.rint(accumulation()) / accumulateTo : 1;
+return new Optimizer(optimizer.method, optimizer.momentum, Math.min(optimizer.weightDecay * scale, 1), optimizer.clipNorm, optimizer.sumImages);
+}
 
     /**
      * @param momentum SGD's Nesterov momentum, or Adam's β₁

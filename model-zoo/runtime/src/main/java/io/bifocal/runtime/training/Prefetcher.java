@@ -1,5 +1,6 @@
 package io.bifocal.runtime.training;
 
+import java.util.List;
 import io.bifocal.data.Batch;
 import io.bifocal.data.Task;
 import io.bifocal.data.TrainingView;
@@ -16,22 +17,25 @@ final class Prefetcher implements AutoCloseable {
 
     private final ExecutorService executor = Executors.newFixedThreadPool(
             THREADS, Thread.ofPlatform().name("batches-", 0).daemon().factory());
-    private final Queue<CompletableFuture<Batch>> ahead = new ArrayDeque<>();
+    private final Queue<CompletableFuture<List<Batch>>> ahead = new ArrayDeque<>();
     private final Task task;
     private final TrainingView view;
     private final Timetable timetable;
+    private final int microBatch;
     private int next;
 
-    Prefetcher(Task task, TrainingView view, Timetable timetable, int firstBatch) {
+    Prefetcher(Task task, TrainingView view, Timetable timetable, int firstBatch, int microBatch) {
         this.task = task;
         this.view = view;
         this.timetable = timetable;
+        this.microBatch = microBatch;
         next = firstBatch;
         fill();
     }
 
-    Batch take() {
-        CompletableFuture<Batch> batch = ahead.remove();
+    /** The next batch, as micro-batches. */
+    List<Batch> take() {
+        CompletableFuture<List<Batch>> batch = ahead.remove();
         fill();
         try {
             return batch.join();
@@ -49,8 +53,8 @@ final class Prefetcher implements AutoCloseable {
     private void fill() {
         for (; ahead.size() <= THREADS && next < timetable.firstBatch(timetable.steps()); next++) {
             int epoch = timetable.epoch(next);
-            int[] indices = timetable.indices(next);
-            ahead.add(CompletableFuture.supplyAsync(() -> task.trainingBatch(view, epoch, indices), executor));
+            List<int[]> parts = MicroBatch.split(timetable.indices(next), microBatch);
+            ahead.add(CompletableFuture.supplyAsync(() -> parts.stream().map(part -> task.trainingBatch(view, epoch, part)).toList(), executor));
         }
     }
 }

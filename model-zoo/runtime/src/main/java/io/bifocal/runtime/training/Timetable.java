@@ -38,10 +38,10 @@ final class Timetable {
                 Math.round(recipe.warmup().epochs() * batchesPerEpoch),
                 recipe.warmup().batches());
         int batches = Math.multiplyExact(batchesPerEpoch, recipe.epochs());
-        double full = Math.max((double) recipe.accumulateTo() / recipe.batchSize(), 1);
+        
         IntStream.Builder boundaries = IntStream.builder().add(0);
         for (int batch = 0, start = 0; batch < batches; batch++) {
-            if (batch + 1 - start >= Math.rint(warm(batch, 1, full)) || batch == batches - 1) {
+            if (batch + 1 - start >= Math.rint(warm(batch, 1, recipe.accumulation())) || batch == batches - 1) {
                 start = batch + 1;
                 boundaries.add(start);
             }

@@ -1,5 +1,7 @@
 package io.bifocal.runtime.training;
 
+import io.bifocal.runtime.torch.Libtorch;
+import java.util.random.RandomGenerator;
 import static io.bifocal.runtime.torch.TorchOptimizer.AVERAGE;
 import static java.util.stream.Collectors.toMap;
 
@@ -39,7 +41,8 @@ public final class Trainer implements AutoCloseable {
     private final TorchOptimizer optimizer;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final @Nullable Validation validation;
-    private int step;
+    private final int microBatch;
+private int step;
 
     /** With no validation: the last weights are the result. */
     public Trainer(Model model, Recipe recipe, Samples samples, Device device, Checkpoint start) {
@@ -67,18 +70,18 @@ public final class Trainer implements AutoCloseable {
                 Prediction.LOSS,
                 model.forward(graph, recipe.imageSize(), recipe.imageSize()).losses());
         parameters = graph.parameters();
+microBatch = start.microBatch() > 0 ? start.microBatch() : MicroBatch.choose(recipe, plan, Libtorch.memoryBytes(device));
         try {
             var view = new TrainingView(
                     samples, recipe.imageSize(), recipe.augmentation(), recipe.epochs(), recipe.seed());
-            batches = new Prefetcher(model.task(), view, timetable, timetable.firstBatch(step));
-            closers.push(batches::close);
+            batches = new Prefetcher(model.task(), view, timetable, timetable.firstBatch(step), microBatch); closers.push(batches::close);
             memory = new DeviceMemory(device);
             closers.push(memory::close);
             (step == 0 ? firstState(start) : start.arrays()).forEach(memory::put);
             program = new TorchProgram(plan, memory);
             closers.push(program::close);
             optimizer =
-                    new TorchOptimizer(recipe.optimizer(), plan.trained(), averages() ? parameters : List.of(), memory);
+                    new TorchOptimizer(recipe.scaledOptimizer(), plan.trained(), averages() ? parameters : List.of(), memory);
             closers.push(optimizer::close);
         } catch (RuntimeException e) {
             close();
@@ -96,7 +99,10 @@ public final class Trainer implements AutoCloseable {
         return timetable.steps();
     }
 
-    public boolean finished() {
+    /** The most images that go through the network at once. */
+public int microBatch() { return microBatch; }
+
+public boolean finished() {
         return step == steps() || (validation != null && validation.exhausted((int) timetable.epochsAfter(step)));
     }
 
@@ -105,12 +111,13 @@ public final class Trainer implements AutoCloseable {
         int images = timetable.images(step);
         var losses = new TreeMap<String, Double>();
         for (int index = timetable.firstBatch(step); index < timetable.firstBatch(step + 1); index++) {
-            Batch batch = batches.take();
+            RandomGenerator noise = timetable.noise(index);
+for (Batch batch : batches.take()) {
             double share = (double) batch.size() / images;
             Map<String, Feed> feeds = Feed.of(batch);
-            feeds.putAll(Feed.noise(plan, batch.size(), timetable.noise(index)));
+            feeds.putAll(Feed.noise(plan, batch.size(), noise));
             program.forward(feeds).forEach((name, loss) -> losses.merge(name, share * loss.values()[0], Double::sum));
-            program.backward(recipe.optimizer().sumImages() ? batch.size() : share);
+            program.backward(recipe.optimizer().sumImages() ? batch.size() : share);}
         }
         TorchOptimizer.Update update = timetable.update(step);
         double gradientNorm = optimizer.apply(update);
@@ -131,7 +138,7 @@ public final class Trainer implements AutoCloseable {
 
     /** A copy that another thread may write while training goes on. */
     public Checkpoint checkpoint() {
-        return new Checkpoint(step, memory.fetchAll(), best());
+        return new Checkpoint(step, microBatch, memory.fetchAll(), best());
     }
 
     /** The best epoch so far, if there is validation. */

@@ -1,5 +1,6 @@
 package io.bifocal.runtime.training;
 
+import static io.bifocal.runtime.Numbers.assertClose;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -113,8 +114,23 @@ class TrainerTest {
         }
     }
 
-    @Test
-    void frozenLayersKeepTheirWeightsAndStatistics() {
+    /** With no batch norm and no noise, the split must not show. */
+@Test
+void microBatchesAddUpToTheirBatch() {
+    Model steady = Model.of(Map.of("name", "leaf-mamba", "width", 8, "depths", "1,1,1,1", "dropPath", 0));
+    var results = new ArrayList<float[]>();
+    for (int microBatch : List.of(0, 2)) {
+        var keys = Map.of("epochs", 1, "microBatch", microBatch, "learningRate", 0.1, "optimizer", Map.of("method", "sgd"));
+        try (var trainer = trainer(steady, keys, Checkpoint.fromScratch())) {
+            assertThat(trainer.microBatch()).isEqualTo(microBatch == 0 ? 3 : 2);
+            finish(trainer);
+            results.add(trainer.weights().arrays().get("decoder.0.head.weight").values());
+        }
+    }
+    assertClose("weights", results.getLast(), results.getFirst(), 1e-5);
+}
+
+@Test void frozenLayersKeepTheirWeightsAndStatistics() {
         try (var trainer =
                 trainer(DETECTOR, Map.of("epochs", 1, "freeze", "rgb, fusion.3"), Checkpoint.fromScratch())) {
             Weights before = trainer.weights();
