@@ -19,7 +19,9 @@ public record Recipe(
         int patience,
         int imageSize,
         long seed,
-        int batchSize, int microBatch, int accumulateTo,
+        int batchSize,
+        int microBatch,
+        int accumulateTo,
         double learningRate,
         Optimizer optimizer,
         Schedule schedule,
@@ -36,17 +38,28 @@ public record Recipe(
         requireRange("imageSize", imageSize, MIN_IMAGE_SIZE, MAX_IMAGE_SIZE);
         requireRange("batchSize", batchSize, 1, 1024);
         requireRange("microBatch", microBatch, 0, 1024);
-requireRange("accumulateTo", accumulateTo, 0, 65_536);
-        requireRange("learningRate", learningRate, 1e-12, 1000); }
+        requireRange("accumulateTo", accumulateTo, 0, 65_536);
+        requireRange("learningRate", learningRate, 1e-12, 1000);
+    }
 
-/** How many batches make one update, after the warm-up. */
-public double accumulation() { return Math.max((double) accumulateTo / batchSize, 1); }
+    /** How many batches make one update, after the warm-up. */
+    public double accumulation() {
+        return Math.max((double) accumulateTo / batchSize, 1);
+    }
 
-/** Summed gradients grow with the images in an update, so the decay, stated for {@code accumulateTo}, follows them. */
-public Optimizer scaledOptimizer() {
-double scale = optimizer.sumImages && accumulateTo > 0 ? batchSize * Math.rint(accumulation()) / accumulateTo : 1;
-return new Optimizer(optimizer.method, optimizer.momentum, Math.min(optimizer.weightDecay * scale, 1), optimizer.clipNorm, optimizer.sumImages);
-}
+    /**
+     * Summed gradients grow with the images in an update, so the decay, stated for {@code accumulateTo}, follows them.
+     */
+    public Optimizer scaledOptimizer() {
+        double scale =
+                optimizer.sumImages && accumulateTo > 0 ? batchSize * Math.rint(accumulation()) / accumulateTo : 1;
+        return new Optimizer(
+                optimizer.method,
+                optimizer.momentum,
+                Math.min(optimizer.weightDecay * scale, 1),
+                optimizer.clipNorm,
+                optimizer.sumImages);
+    }
 
     /**
      * @param momentum SGD's Nesterov momentum, or Adam's β₁

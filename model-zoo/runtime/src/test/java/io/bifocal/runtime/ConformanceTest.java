@@ -53,7 +53,7 @@ class ConformanceTest {
     private static final Shape MAP = Shape.of(BATCH, 5, 7, 12);
     private static final int IMAGES = 2;
 
-    private interface Case extends BiFunction<Scope, Tensor, Tensor> {}
+    interface Case extends BiFunction<Scope, Tensor, Tensor> {}
 
     static Stream<Named<Case>> cases() {
         var cases = new ArrayList<Named<Case>>();

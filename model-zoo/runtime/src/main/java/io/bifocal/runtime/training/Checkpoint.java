@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param microBatch batch norms depend on it, so a run keeps the one it began with; 0 before the first step
  * @param arrays the parameters by name, and the optimiser's state and the averages under prefixed names
  */
-public record Checkpoint(int step, int microBatch, Map<String, Array> arrays, @Nullable BestEpoch best) {
+public record Checkpoint(
+        int step,
+        int microBatch,
+        Map<String, Array> arrays,
+        @Nullable BestEpoch best) {
     private static final String FORMAT = "bifocal.checkpoint";
     private static final String BEST = "best/";
 
@@ -43,7 +47,8 @@ public record Checkpoint(int step, int microBatch, Map<String, Array> arrays, @N
         contents.arrays()
                 .forEach((name, array) -> (name.startsWith(BEST) ? best : current).put(name.replace(BEST, ""), array));
         return new Checkpoint(
-                Integer.parseInt(text.apply("step")), Integer.parseInt(text.apply("microBatch")),
+                Integer.parseInt(text.apply("step")),
+                Integer.parseInt(text.apply("microBatch")),
                 current,
                 best.isEmpty()
                         ? null
@@ -55,7 +60,8 @@ public record Checkpoint(int step, int microBatch, Map<String, Array> arrays, @N
 
     public void write(Path file) {
         var all = new HashMap<>(arrays);
-        var metadata = new HashMap<>(Map.of(FORMAT, "1", "step", Integer.toString(step), "microBatch", Integer.toString(microBatch)));
+        var metadata = new HashMap<>(
+                Map.of(FORMAT, "1", "step", Integer.toString(step), "microBatch", Integer.toString(microBatch)));
         if (best != null) {
             best.weights().arrays().forEach((name, array) -> all.put(BEST + name, array));
             metadata.put("bestEpoch", Integer.toString(best.epoch()));

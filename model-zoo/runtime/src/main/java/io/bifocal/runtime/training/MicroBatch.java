@@ -31,8 +31,17 @@ final class MicroBatch {
         if (recipe.microBatch() > 0) {
             return Math.min(recipe.microBatch(), recipe.batchSize());
         }
-        double fixed = (double) COPIES_OF_PARAMETERS * Float.BYTES * plan.sources(Source.Parameter.class).stream().mapToLong(parameter -> parameter.shape().size()).sum();
-        double perImage = MARGIN * Float.BYTES * plan.nodes().stream().filter(node -> plan.hasGradient(node) && holdsImages(node)).mapToLong(node -> node.shape().size()).sum();
+        double fixed = (double) COPIES_OF_PARAMETERS
+                * Float.BYTES
+                * plan.sources(Source.Parameter.class).stream()
+                        .mapToLong(parameter -> parameter.shape().size())
+                        .sum();
+        double perImage = MARGIN
+                * Float.BYTES
+                * plan.nodes().stream()
+                        .filter(node -> plan.hasGradient(node) && holdsImages(node))
+                        .mapToLong(node -> node.shape().size())
+                        .sum();
         if (fixed + perImage > deviceBytes) {
             throw new BadInputException(
                     "Training on one image at a time needs about %.1f GB, and the device has %.1f GB. Lower training.imageSize, or use a smaller preset."
@@ -45,7 +54,8 @@ final class MicroBatch {
     static List<int[]> split(int[] indices, int most) {
         int parts = Math.ceilDiv(indices.length, most);
         return IntStream.range(0, parts)
-                .mapToObj(part -> Arrays.copyOfRange(indices, part * indices.length / parts, (part + 1) * indices.length / parts))
+                .mapToObj(part ->
+                        Arrays.copyOfRange(indices, part * indices.length / parts, (part + 1) * indices.length / parts))
                 .toList();
     }
 

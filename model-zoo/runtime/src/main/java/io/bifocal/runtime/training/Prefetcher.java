@@ -1,10 +1,10 @@
 package io.bifocal.runtime.training;
 
-import java.util.List;
 import io.bifocal.data.Batch;
 import io.bifocal.data.Task;
 import io.bifocal.data.TrainingView;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -54,7 +54,11 @@ final class Prefetcher implements AutoCloseable {
         for (; ahead.size() <= THREADS && next < timetable.firstBatch(timetable.steps()); next++) {
             int epoch = timetable.epoch(next);
             List<int[]> parts = MicroBatch.split(timetable.indices(next), microBatch);
-            ahead.add(CompletableFuture.supplyAsync(() -> parts.stream().map(part -> task.trainingBatch(view, epoch, part)).toList(), executor));
+            ahead.add(CompletableFuture.supplyAsync(
+                    () -> parts.stream()
+                            .map(part -> task.trainingBatch(view, epoch, part))
+                            .toList(),
+                    executor));
         }
     }
 }

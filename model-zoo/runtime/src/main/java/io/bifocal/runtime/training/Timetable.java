@@ -38,7 +38,7 @@ final class Timetable {
                 Math.round(recipe.warmup().epochs() * batchesPerEpoch),
                 recipe.warmup().batches());
         int batches = Math.multiplyExact(batchesPerEpoch, recipe.epochs());
-        
+
         IntStream.Builder boundaries = IntStream.builder().add(0);
         for (int batch = 0, start = 0; batch < batches; batch++) {
             if (batch + 1 - start >= Math.rint(warm(batch, 1, recipe.accumulation())) || batch == batches - 1) {

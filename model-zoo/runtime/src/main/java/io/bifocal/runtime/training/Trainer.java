@@ -1,7 +1,5 @@
 package io.bifocal.runtime.training;
 
-import io.bifocal.runtime.torch.Libtorch;
-import java.util.random.RandomGenerator;
 import static io.bifocal.runtime.torch.TorchOptimizer.AVERAGE;
 import static java.util.stream.Collectors.toMap;
 
@@ -20,6 +18,7 @@ import io.bifocal.runtime.Device;
 import io.bifocal.runtime.Feed;
 import io.bifocal.runtime.Weights;
 import io.bifocal.runtime.torch.DeviceMemory;
+import io.bifocal.runtime.torch.Libtorch;
 import io.bifocal.runtime.torch.TorchOptimizer;
 import io.bifocal.runtime.torch.TorchProgram;
 import java.util.ArrayDeque;
@@ -27,6 +26,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Trains a model one update at a time. The caller owns the loop, and so decides when to report, save or stop. */
@@ -42,7 +42,7 @@ public final class Trainer implements AutoCloseable {
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final @Nullable Validation validation;
     private final int microBatch;
-private int step;
+    private int step;
 
     /** With no validation: the last weights are the result. */
     public Trainer(Model model, Recipe recipe, Samples samples, Device device, Checkpoint start) {
@@ -70,18 +70,21 @@ private int step;
                 Prediction.LOSS,
                 model.forward(graph, recipe.imageSize(), recipe.imageSize()).losses());
         parameters = graph.parameters();
-microBatch = start.microBatch() > 0 ? start.microBatch() : MicroBatch.choose(recipe, plan, Libtorch.memoryBytes(device));
+        microBatch = start.microBatch() > 0
+                ? start.microBatch()
+                : MicroBatch.choose(recipe, plan, Libtorch.memoryBytes(device));
         try {
             var view = new TrainingView(
                     samples, recipe.imageSize(), recipe.augmentation(), recipe.epochs(), recipe.seed());
-            batches = new Prefetcher(model.task(), view, timetable, timetable.firstBatch(step), microBatch); closers.push(batches::close);
+            batches = new Prefetcher(model.task(), view, timetable, timetable.firstBatch(step), microBatch);
+            closers.push(batches::close);
             memory = new DeviceMemory(device);
             closers.push(memory::close);
             (step == 0 ? firstState(start) : start.arrays()).forEach(memory::put);
             program = new TorchProgram(plan, memory);
             closers.push(program::close);
-            optimizer =
-                    new TorchOptimizer(recipe.scaledOptimizer(), plan.trained(), averages() ? parameters : List.of(), memory);
+            optimizer = new TorchOptimizer(
+                    recipe.scaledOptimizer(), plan.trained(), averages() ? parameters : List.of(), memory);
             closers.push(optimizer::close);
         } catch (RuntimeException e) {
             close();
@@ -100,9 +103,11 @@ microBatch = start.microBatch() > 0 ? start.microBatch() : MicroBatch.choose(rec
     }
 
     /** The most images that go through the network at once. */
-public int microBatch() { return microBatch; }
+    public int microBatch() {
+        return microBatch;
+    }
 
-public boolean finished() {
+    public boolean finished() {
         return step == steps() || (validation != null && validation.exhausted((int) timetable.epochsAfter(step)));
     }
 
@@ -112,12 +117,14 @@ public boolean finished() {
         var losses = new TreeMap<String, Double>();
         for (int index = timetable.firstBatch(step); index < timetable.firstBatch(step + 1); index++) {
             RandomGenerator noise = timetable.noise(index);
-for (Batch batch : batches.take()) {
-            double share = (double) batch.size() / images;
-            Map<String, Feed> feeds = Feed.of(batch);
-            feeds.putAll(Feed.noise(plan, batch.size(), noise));
-            program.forward(feeds).forEach((name, loss) -> losses.merge(name, share * loss.values()[0], Double::sum));
-            program.backward(recipe.optimizer().sumImages() ? batch.size() : share);}
+            for (Batch batch : batches.take()) {
+                double share = (double) batch.size() / images;
+                Map<String, Feed> feeds = Feed.of(batch);
+                feeds.putAll(Feed.noise(plan, batch.size(), noise));
+                program.forward(feeds)
+                        .forEach((name, loss) -> losses.merge(name, share * loss.values()[0], Double::sum));
+                program.backward(recipe.optimizer().sumImages() ? batch.size() : share);
+            }
         }
         TorchOptimizer.Update update = timetable.update(step);
         double gradientNorm = optimizer.apply(update);

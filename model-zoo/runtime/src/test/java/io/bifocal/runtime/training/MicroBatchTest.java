@@ -14,7 +14,9 @@ import org.junit.jupiter.api.Test;
 
 class MicroBatchTest {
     private final Model model = Model.of(Map.of("name", "ldfe"));
-    private final Plan plan = Plan.differentiating(Prediction.LOSS, model.forward(Graph.forTraining(List.of()), 640, 640).losses());
+    private final Plan plan = Plan.differentiating(
+            Prediction.LOSS,
+            model.forward(Graph.forTraining(List.of()), 640, 640).losses());
 
     @Test
     void thePapersBatchIsSplitOnlyWhereItDoesNotFit() {

@@ -115,22 +115,25 @@ class TrainerTest {
     }
 
     /** With no batch norm and no noise, the split must not show. */
-@Test
-void microBatchesAddUpToTheirBatch() {
-    Model steady = Model.of(Map.of("name", "leaf-mamba", "width", 8, "depths", "1,1,1,1", "dropPath", 0));
-    var results = new ArrayList<float[]>();
-    for (int microBatch : List.of(0, 2)) {
-        var keys = Map.of("epochs", 1, "microBatch", microBatch, "learningRate", 0.1, "optimizer", Map.of("method", "sgd"));
-        try (var trainer = trainer(steady, keys, Checkpoint.fromScratch())) {
-            assertThat(trainer.microBatch()).isEqualTo(microBatch == 0 ? 3 : 2);
-            finish(trainer);
-            results.add(trainer.weights().arrays().get("decoder.0.head.weight").values());
+    @Test
+    void microBatchesAddUpToTheirBatch() {
+        Model steady = Model.of(Map.of("name", "leaf-mamba", "width", 8, "depths", "1,1,1,1", "dropPath", 0));
+        var results = new ArrayList<float[]>();
+        for (int microBatch : List.of(0, 2)) {
+            var keys = Map.of(
+                    "epochs", 1, "microBatch", microBatch, "learningRate", 0.1, "optimizer", Map.of("method", "sgd"));
+            try (var trainer = trainer(steady, keys, Checkpoint.fromScratch())) {
+                assertThat(trainer.microBatch()).isEqualTo(microBatch == 0 ? 3 : 2);
+                finish(trainer);
+                results.add(
+                        trainer.weights().arrays().get("decoder.0.head.weight").values());
+            }
         }
+        assertClose("weights", results.getLast(), results.getFirst(), 1e-5);
     }
-    assertClose("weights", results.getLast(), results.getFirst(), 1e-5);
-}
 
-@Test void frozenLayersKeepTheirWeightsAndStatistics() {
+    @Test
+    void frozenLayersKeepTheirWeightsAndStatistics() {
         try (var trainer =
                 trainer(DETECTOR, Map.of("epochs", 1, "freeze", "rgb, fusion.3"), Checkpoint.fromScratch())) {
             Weights before = trainer.weights();
