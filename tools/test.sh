@@ -13,7 +13,7 @@ find_chromium() {
 lint_scripts() {
   local sources
   echo "Checking shell and Python files..."
-  "$linters/bin/shellcheck" --external-sources --check-sourced --source-path=SCRIPTDIR bifocal tools/install .ci/run
+  "$linters/bin/shellcheck" --external-sources --check-sourced bifocal tools/install .ci/run e2e/gpu/run
   "$linters/bin/ruff" format --check --quiet
   "$linters/bin/ruff" check --quiet
   mapfile -t sources < <("$linters/bin/ruff" check --show-files | grep '\.py$' | grep -vE '/(test_[^/]*|conftest\.py)$')
@@ -40,7 +40,7 @@ install_peers() {
 }
 
 run_tests() {
-  local chromium linters python properties
+  local chromium linters nvrtc python properties
   if [[ ! $* =~ ^(--peers)?$ ]]; then
     echo "Usage: bifocal test [--peers]" >&2
     exit 2
@@ -50,6 +50,8 @@ run_tests() {
   properties=("-Dbifocal.chromium=$chromium")
   linters=$(tools/install tools/lint.yml "the linters")
   lint_scripts
+  nvrtc=$(tools/install tools/nvrtc.yml "the compiler of CUDA kernels")
+  properties+=("-Dbifocal.nvrtc=$nvrtc/lib/libnvrtc.so.12")
   if (($#)); then
     install_peers
     properties+=("-Dbifocal.python=$python")
