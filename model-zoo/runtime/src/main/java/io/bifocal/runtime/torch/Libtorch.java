@@ -9,6 +9,7 @@ import ai.djl.pytorch.engine.PtNDManager;
 import ai.djl.pytorch.jni.JniUtils;
 import com.sun.management.OperatingSystemMXBean;
 import io.bifocal.runtime.Device;
+import io.bifocal.runtime.Native;
 import io.bifocal.runtime.cuda.Buffer;
 import io.bifocal.runtime.cuda.CFunctions;
 import io.bifocal.runtime.scan.ScanKernel;
@@ -79,6 +80,11 @@ public final class Libtorch {
         System.setProperty("OPT_OUT_TRACKING", "true");
         System.setProperty("ai.djl.offline", "true");
         System.setProperty("ai.djl.pytorch.graph_optimizer", "false");
+        // By default an idle OpenMP thread spins for milliseconds. That gains nothing on idle cores, and
+        // beside other busy processes it makes a step several times slower.
+        if (System.getenv("GOMP_SPINCOUNT") == null && System.getenv("OMP_WAIT_POLICY") == null) {
+            Native.setEnvironment("GOMP_SPINCOUNT", "1000");
+        }
         Engine engine = Engine.getEngine("PyTorch");
         // libtorch counts the machine's cores; Java also knows a container's limit.
         JniUtils.setNumThreads(
