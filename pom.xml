@@ -102,9 +102,6 @@
         <configuration>
           <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-          <properties>
-            <configurationParameters>jqwik.reporting.onlyFailures = true</configurationParameters>
-          </properties>
           <environmentVariables>
             <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
             <ORT_DISABLE_TELEMETRY>1</ORT_DISABLE_TELEMETRY>

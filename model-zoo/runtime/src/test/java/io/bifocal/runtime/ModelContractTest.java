@@ -4,6 +4,9 @@ import static io.bifocal.runtime.Numbers.assertClose;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bifocal.data.Batch;
+import io.bifocal.data.Samples;
+import io.bifocal.data.scene.SceneGenerator;
 import io.bifocal.graph.Array;
 import io.bifocal.graph.Graph;
 import io.bifocal.graph.Plan;
@@ -29,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every preset and switch of every family must do, at a size that is odd and not square. */
 class ModelContractTest {
@@ -40,7 +44,7 @@ class ModelContractTest {
     private static final List<String> SWITCHES = List.of(
             "name=ldfe backbone=v5 swap=false l1Axis=channel l1Scale=sum",
             "name=ldfe backbone=resnet50 globalDenoise=false localDenoise=false",
-            "name=ldfe stages=1,4 mixer=attention taps=unpooled l1Axis=width l1Scale=mean",
+            "name=ldfe stages=1,4 mixer=attention taps=unpooled",
             "name=ldfe stages=none taps=pooled",
             "name=ldfe stages=3 global=identity local=avg",
             "name=ldfe stages=3 global=avg local=l1",
@@ -87,6 +91,21 @@ class ModelContractTest {
             Map<String, Array> exported = onnx.run(feeds);
             program.forward(feeds).forEach((name, output) -> assertClose(name, exported.get(name), output, 1e-4));
         }
+    }
+
+    /** The detail branches are the ones at risk: divided by a sum over the width, they start at about a thousandth. */
+    @ParameterizedTest
+    @ValueSource(strings = {"name=ldfe preset=nano", "name=ldfe preset=paper", "name=leaf-mamba preset=nano"})
+    void everyBranchCarriesSignalFromTheStart(String keys) {
+        Model model = model(keys);
+        var graph = Graph.forInference();
+        model.forward(graph, 128, 128);
+        Samples scenes = new SceneGenerator(model.task(), 128, 1).samples("train", 2);
+        Batch batch = model.task().inputBatch(List.of(scenes.get(0), scenes.get(1)), 128);
+
+        assertThat(BranchShares.measure(model, Weights.initial(graph, 1), batch, Device.CPU))
+                .isNotEmpty()
+                .allSatisfy((block, share) -> assertThat(share).as(block).isGreaterThan(0.002));
     }
 
     @Test

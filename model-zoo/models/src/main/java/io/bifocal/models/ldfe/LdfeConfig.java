@@ -100,7 +100,7 @@ public record LdfeConfig(
                 true,
                 true,
                 L1Axis.WIDTH,
-                L1Scale.SUM,
+                L1Scale.MEAN,
                 Mixer.SCAN);
     }
 }
