@@ -25,6 +25,7 @@ public final class Gpu implements Launcher {
     private static final int NO_TIMING = 2;
     private static final int CAPTURE_ACTIVE = 1;
     private static final int OWN_MARK = -1;
+    private static final int STAGE_BYTES = 8 << 20;
 
     /** The driver reads a whole struct of arguments, and none is larger. */
     private static final int ARGUMENTS = 512;
@@ -37,6 +38,7 @@ public final class Gpu implements Launcher {
     private final long[] streams = new long[LANES];
     private final Map<CudaSource, Long> modules = new HashMap<>();
     private final Map<Integer, Long> events = new HashMap<>();
+    private final MemorySegment stage;
     private int lane;
 
     /** Refuses, with the reason, a GPU that is not there. Only then does it ask for the compiler. */
@@ -61,6 +63,7 @@ public final class Gpu implements Launcher {
         context = driver.create("cuDevicePrimaryCtxRetain", handle);
         select(0);
         Arrays.setAll(streams, _ -> driver.create("cuStreamCreate", NON_BLOCKING));
+        stage = pinned(STAGE_BYTES, Arena.global());
     }
 
     public String name() {
@@ -151,6 +154,25 @@ public final class Gpu implements Launcher {
     /** Returns at once: {@code pinned} must stay as it is until the lane has caught up. */
     public void send(MemorySegment pinned, MemorySegment to) {
         driver.call("cuMemcpyHtoDAsync_v2", to.address(), pinned.address(), pinned.byteSize(), stream());
+    }
+
+    /** From any host memory, once the lane has caught up. */
+    public void copyIn(MemorySegment from, MemorySegment to) {
+        for (long at = 0; at < from.byteSize(); at += STAGE_BYTES) {
+            long length = Math.min(from.byteSize() - at, STAGE_BYTES);
+            send(stage.asSlice(0, length).copyFrom(from.asSlice(at, length)), to.asSlice(at));
+            synchronize();
+        }
+    }
+
+    /** To any host memory, once the lane has caught up. */
+    public void copyOut(MemorySegment from, MemorySegment to) {
+        for (long at = 0; at < to.byteSize(); at += STAGE_BYTES) {
+            long length = Math.min(to.byteSize() - at, STAGE_BYTES);
+            driver.call("cuMemcpyDtoHAsync_v2", stage.address(), from.address() + at, length, stream());
+            synchronize();
+            MemorySegment.copy(stage, 0, to, at, length);
+        }
     }
 
     public void set(MemorySegment scalar, float value) {

@@ -1,11 +1,11 @@
 package io.bifocal.runtime.torch;
 
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.pytorch.engine.PtNDManager;
 import io.bifocal.graph.Array;
@@ -25,6 +25,10 @@ public final class DeviceMemory implements AutoCloseable {
     private final Device device;
     private final @Nullable TorchGpu gpu;
     private final PtNDManager manager;
+
+    /** DJL's own copies between devices would each leave a new manager behind. */
+    private final NDManager host;
+
     private final Map<String, NDArray> tensors = new LinkedHashMap<>();
     private final Map<String, NDArray> gradients = new LinkedHashMap<>();
 
@@ -36,6 +40,7 @@ public final class DeviceMemory implements AutoCloseable {
         this.device = device;
         this.gpu = gpu;
         manager = Libtorch.newManager(device);
+        host = manager.newSubManager(ai.djl.Device.cpu());
     }
 
     public Device device() {
@@ -117,36 +122,44 @@ public final class DeviceMemory implements AutoCloseable {
     }
 
     NDArray upload(Feed feed, DataType type) {
-        NDArray host = onHost(feed, type);
-        if (!device.gpu()) {
-            return host;
+        if (gpu == null) {
+            return onHost(feed, type);
         }
-        try (host) {
-            return onDevice(() -> host.toDevice(manager.getDevice(), true));
-        }
+        return gpu.get(() -> {
+            NDArray tensor = allocate(manager, feed.shape(), type);
+            gpu.driver().copyIn(bytes(feed, type), Libtorch.memory(tensor));
+            return tensor;
+        });
     }
 
     /** Copies into memory that libtorch owns. DJL's own way lends it a buffer, which a script could outlive. */
     NDArray onHost(Feed feed, DataType type) {
-        var shape = new ai.djl.ndarray.types.Shape(
-                feed.shape().lengths().stream().mapToLong(Integer::longValue).toArray());
-        NDArray host = manager.create(shape, type, ai.djl.Device.cpu());
-        MemorySegment.copy(feed.memory(), 0, Libtorch.memory(host), 0, shape.size() * type.getNumOfBytes());
-        return host;
+        NDArray tensor = allocate(host, feed.shape(), type);
+        Libtorch.memory(tensor).copyFrom(bytes(feed, type));
+        return tensor;
     }
 
     /** The tensor must be contiguous float32. */
     Array download(NDArray tensor) {
-        if (tensor.getDevice().isGpu()) {
-            try (NDArray host = onDevice(() -> tensor.toDevice(ai.djl.Device.cpu(), true))) {
-                return download(host);
-            }
-        }
         Shape shape = Shape.of(Arrays.stream(tensor.getShape().getShape())
                 .mapToInt(Math::toIntExact)
                 .toArray());
-        return new Array(
-                shape,
-                Libtorch.memory(tensor).asSlice(0, shape.size() * Float.BYTES).toArray(JAVA_FLOAT));
+        var values = new float[Math.toIntExact(shape.size())];
+        MemorySegment to = MemorySegment.ofArray(values);
+        if (gpu != null && tensor.getDevice().isGpu()) {
+            gpu.run(() -> gpu.driver().copyOut(Libtorch.memory(tensor), to));
+        } else {
+            to.copyFrom(Libtorch.memory(tensor).asSlice(0, to.byteSize()));
+        }
+        return new Array(shape, values);
+    }
+
+    static MemorySegment bytes(Feed feed, DataType type) {
+        return feed.memory().asSlice(0, feed.shape().size() * type.getNumOfBytes());
+    }
+
+    private static NDArray allocate(NDManager owner, Shape shape, DataType type) {
+        long[] lengths = shape.lengths().stream().mapToLong(Integer::longValue).toArray();
+        return owner.create(new ai.djl.ndarray.types.Shape(lengths), type);
     }
 }

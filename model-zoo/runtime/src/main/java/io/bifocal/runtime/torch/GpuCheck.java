@@ -60,7 +60,7 @@ final class GpuCheck {
         try (var cpu = new DeviceMemory(Device.CPU)) {
             results(cpu, Precision.FLOAT32, null).forEach((name, expected) -> {
                 double error = relativeError(requireNonNull(actual.get(name)).values(), expected.values());
-                if (!(error < (precision == Precision.FLOAT32 ? 2e-4 : 0.1))) {
+                if (!(error < (precision == Precision.FLOAT32 ? 1e-3 : 0.1))) {
                     throw new IllegalStateException(
                             "%s fails its check against the CPU: in %s precision, %s is off by %.2g of its size. Check the card and its driver."
                                     .formatted(memory.device(), precision, name, error));

@@ -105,12 +105,11 @@ final class Replay implements AutoCloseable {
 
     private NDArray send(Source.Input input, Feed feed) {
         var type = TorchProgram.type(input);
+        MemorySegment bytes = DeviceMemory.bytes(feed, type);
         Port port = ports.computeIfAbsent(
                 List.of(input.name(), feed.shape()),
-                _ -> new Port(
-                        memory.upload(feed, type),
-                        gpu.driver().pinned(feed.shape().size() * type.getNumOfBytes(), arena)));
-        MemorySegment.copy(feed.memory(), 0, port.pinned, 0, port.pinned.byteSize());
+                _ -> new Port(memory.upload(feed, type), gpu.driver().pinned(bytes.byteSize(), arena)));
+        port.pinned.copyFrom(bytes);
         gpu.driver().send(port.pinned, Libtorch.memory(port.tensor));
         return port.tensor;
     }
