@@ -107,35 +107,52 @@ def report(contenders: list[Contender]) -> None:
         print(f"{row + ' ' + piece:<60} {c.name:<9}{figures}{detail}")
 
 
+def finish(checks: list[subprocess.Popen[str]]) -> bool:
+    """Waits for the checks that have not yet reported."""
+    for check in checks:
+        if check.returncode is None:
+            print(check.communicate()[0], end="", flush=True)
+    return not any(check.returncode for check in checks)
+
+
+def race(contenders: list[Contender], deadline: float) -> bool:
+    ready = [contender for contender in contenders if contender.prepare(deadline)]
+    for _ in range(ROUNDS):
+        for contender in ready:
+            contender.time()
+    report(ready)
+    for contender in contenders:
+        contender.process.kill()
+        contender.process.wait()
+    return len(ready) == len(contenders)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Checks Bifocal on a GPU, and times it beside the PyTorch twin.")
     parser.add_argument("--java", required=True, help="the command that starts Java, up to the main class")
     parser.add_argument("--cases", default=CASES, help="each as name,preset,side,batch")
     parser.add_argument("--scans", default=SCANS, help="each as batch,channels,side,rank,states")
     parser.add_argument("--compile", action="store_true", help="also time the paper presets under torch.compile")
+    parser.add_argument("--together", action="store_true", help="prepare all cases at once, on a large card")
     parser.add_argument("--no-checks", action="store_true", help="only time")
     parser.add_argument("--patience", type=float, default=1800, help="seconds in which a contender must be ready")
     options = parser.parse_args()
-    deadline = time.monotonic() + options.patience
     java, cases = shlex.split(options.java), [case.split(",") for case in options.cases.split()]
     torch.backends.cudnn.allow_tf32 = False
     checks = [] if options.no_checks else start_checks(java, cases)
-    contenders = []
+    passed = True
+    for group in [cases] if options.together else [[case] for case in cases]:
+        with tempfile.TemporaryDirectory() as folder:
+            deadline, contenders = time.monotonic() + options.patience, []
+            for number, case in enumerate(group):
+                variants = ["eager", "no scan"] + ["compiled"] * (options.compile and case[1] == "paper")
+                contenders += start_contenders(java, case, variants, Path(folder, str(number)))
+            passed &= finish(checks) & race(contenders, deadline)
     if scans := options.scans.split():
-        contenders.append(Contender("scan", "Bifocal", start([*java, "io.bifocal.gpu.Contender", "scan", *scans])))
-        contenders.append(Contender("scan", "Triton", start([sys.executable, peer.__file__, "scan", *scans])))
-    with tempfile.TemporaryDirectory() as folder:
-        for number, case in enumerate(cases):
-            variants = ["eager", "no scan"] + ["compiled"] * (options.compile and case[1] == "paper")
-            contenders += start_contenders(java, case, variants, Path(folder, str(number)))
-        for check in checks:
-            print(check.communicate()[0], end="", flush=True)
-        ready = [contender for contender in contenders if contender.prepare(deadline)]
-    for _ in range(ROUNDS):
-        for contender in ready:
-            contender.time()
-    report(ready)
-    return int(len(ready) < len(contenders) or any(check.returncode for check in checks))
+        commands = {"Bifocal": [*java, "io.bifocal.gpu.Contender"], "Triton": [sys.executable, peer.__file__]}
+        contenders = [Contender("scan", name, start([*command, "scan", *scans])) for name, command in commands.items()]
+        passed &= finish(checks) & race(contenders, time.monotonic() + options.patience)
+    return int(not (finish(checks) and passed))
 
 
 if __name__ == "__main__":

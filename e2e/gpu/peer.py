@@ -1,9 +1,11 @@
 """The PyTorch twin's side of bench.py, which tells the protocol."""
 
+import fcntl
 import json
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -137,17 +139,21 @@ def milliseconds(once: Callable[[], Any]) -> float:
 
 def main(kind: str, *arguments: str) -> None:
     torch.backends.cudnn.allow_tf32 = False
-    if kind == "scan":
-        entries = [entry for size in arguments for entry in scan(size)]
-    else:
-        file, variant, settings = arguments
-        keys, recipe = json.loads(settings)
-        case = Case(file, keys)
-        entries = list(training(case, variant, recipe) if kind == "training" else latency(case, variant))
-    work = {name: run for name, run, _ in entries}
-    for run in work.values():
-        run(), run(), run()
-    torch.cuda.empty_cache()
+    with ExitStack() as turn:
+        if kind == "scan":
+            entries = [entry for size in arguments for entry in scan(size)]
+        else:
+            file, variant, settings = arguments
+            keys, recipe = json.loads(settings)
+            case = Case(file, keys)
+            if kind == "training" and variant != "compiled":
+                # Two eager steps at once might not fit the card.
+                fcntl.flock(turn.enter_context(open(file)), fcntl.LOCK_EX)
+            entries = list(training(case, variant, recipe) if kind == "training" else latency(case, variant))
+        work = {name: run for name, run, _ in entries}
+        for run in work.values():
+            run(), run(), run()
+        torch.cuda.empty_cache()
     print(json.dumps({name: found for name, _, found in entries}), flush=True)
     for line in sys.stdin:
         name = line.strip()

@@ -12,10 +12,14 @@ import io.bifocal.graph.Tensor;
 import io.bifocal.models.layers.Conv;
 import io.bifocal.models.layers.Layers;
 import io.bifocal.models.layers.Selection;
+import io.bifocal.models.layers.Sensors;
+import io.bifocal.models.layers.Streams;
 import io.bifocal.runtime.Device;
 import io.bifocal.runtime.Feed;
 import io.bifocal.runtime.Weights;
 import io.bifocal.runtime.cuda.Launcher;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -23,23 +27,27 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Trains a small network that uses every kind of kernel, and compares its results with the CPU's. */
+/** Trains a small network that uses every kind of kernel and both lanes, and compares its results with the CPU's. */
 final class GpuCheck {
-    private static final Shape MAP = Shape.of(BATCH, 9, 11, 24);
+    private static final Shape MAP = Shape.of(BATCH, 9, 11, 3);
+    private static final int IMAGES = 2;
 
     private final Graph graph = Graph.forTraining(List.of());
     private final Plan plan;
-    private final Map<String, Feed> feeds;
+    private final Map<String, Feed> feeds = new HashMap<>();
 
     GpuCheck() {
         var random = new SplittableRandom(1);
-        feeds = Map.of("x", Feed.of(Array.generate(MAP.with(0, 3), _ -> random.nextGaussian())));
-        Scope root = graph.root();
-        Tensor x = Conv.kernel(3).bias(false).apply(root.at("conv"), graph.input("x", MAP), 40);
-        Tensor normal = Layers.batchNorm(root.at("bn"), x, 1e-3, 0.03).silu();
-        Tensor u = Conv.kernel(3).depthwise(root.at("depthwise"), normal).silu();
-        Tensor scanned = Selection.of(root.at("scan"), u, 40, 2).scan(Selection.SS2D);
-        Tensor y = Layers.layerNorm(root.at("norm"), scanned).mul(x.sigmoid()).add(u);
+        var images = Streams.of(Sensors.BOTH, sensor -> {
+            var pixels = new byte[IMAGES * (int) MAP.size()];
+            random.nextBytes(pixels);
+            feeds.put(sensor.toString(), new Feed(MAP.with(0, IMAGES), MemorySegment.ofArray(pixels)));
+            return graph.byteInput(sensor.toString(), MAP).sub(128).div(64);
+        });
+        Streams<Tensor> maps = images.map(
+                (sensor, x) -> Conv.kernel(3).bias(false).apply(graph.root().at(sensor, "conv"), x, 40));
+        Tensor y = maps.map((sensor, x) -> block(graph.root().at(sensor), x, maps.get(sensor.other())))
+                .reduce(Tensor::add);
         plan = Plan.differentiating("loss", Map.of("y", y, "loss", y.square().mean()));
     }
 
@@ -67,6 +75,13 @@ final class GpuCheck {
                 }
             });
         }
+    }
+
+    private static Tensor block(Scope scope, Tensor x, Tensor other) {
+        Tensor normal = Layers.batchNorm(scope.at("bn"), x, 1e-3, 0.03).silu();
+        Tensor u = Conv.kernel(3).depthwise(scope.at("depthwise"), normal).silu();
+        Tensor scanned = Selection.of(scope.at("scan"), u, 40, 2).scan(Selection.SS2D);
+        return Layers.layerNorm(scope.at("norm"), scanned).mul(other.sigmoid()).add(u);
     }
 
     /** After two runs, of which a GPU launches the first directly and replays the second. */
