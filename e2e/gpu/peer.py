@@ -14,6 +14,7 @@ import twin
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from triton_scan import triton_scan
+from twin.layers import Scanner
 from twin.scan import chunked_scan
 from twin.training import Training
 
@@ -44,7 +45,11 @@ def write_case(file: Path, keys: Mapping[str, Any], side: int, batch: int) -> No
         if isinstance(module, torch.nn.BatchNorm2d):
             module.momentum = 1
         elif isinstance(module, torch.nn.Linear):
-            module.reset_parameters()  # VMamba's small first weights would hide the scans from the outputs.
+            module.reset_parameters()
+        elif isinstance(module, Scanner):
+            # At their first values, the skip term and small linear layers would hide the scans from the outputs.
+            torch.nn.init.zeros_(module.Ds)
+            torch.nn.init.constant_(module.dt_projs_bias, -1)
     with torch.no_grad():
         raw = model(image(rgb), image(aux))
         if isinstance(raw, Tensor):

@@ -22,6 +22,7 @@ public final class Fusion {
     private static final int MAX_OPERANDS = 12;
 
     private final Plan plan;
+    private final Predicate<Tensor> varies;
     private final Context context;
     private final Map<Tensor, List<Tensor>> readers = new HashMap<>();
     private final Map<Tensor, Kernel> kernels = new HashMap<>();
@@ -29,14 +30,15 @@ public final class Fusion {
     /** The nodes that no kernel has taken yet. */
     private final Set<Tensor> free = new HashSet<>();
 
-    private Fusion(Plan plan, Context context) {
+    private Fusion(Plan plan, Predicate<Tensor> varies, Context context) {
+        this.varies = varies;
         this.plan = plan;
         this.context = context;
     }
 
     /** Each kernel under the value that it makes. Only nodes that {@code varies} from run to run go into one. */
     public static Map<Tensor, Kernel> kernels(Plan plan, Predicate<Tensor> varies, Context context) {
-        var fusion = new Fusion(plan, context);
+        var fusion = new Fusion(plan, varies, context);
         for (Tensor node : plan.nodes()) {
             node.operands().forEach(operand -> fusion.readersOf(operand).add(node));
         }
@@ -101,10 +103,13 @@ public final class Fusion {
         }
     }
 
+    /** A scalar that is worked out from constants alone stays on the host, where no kernel can read it. */
     private boolean fusible(Tensor node) {
         return node.op() instanceof Elementwise
                 && free.contains(node)
-                && node.shape().rank() > 0;
+                && node.shape().rank() > 0
+                && node.operands().stream()
+                        .allMatch(x -> x.shape().rank() > 0 || x.operands().isEmpty() || varies.test(x));
     }
 
     private boolean isOutput(Tensor node) {
