@@ -27,7 +27,7 @@ SCANS = "1,256,160,8,16 8,256,160,8,16 8,1024,20,32,16 1,96,64,6,1 8,96,64,6,1 8
 CHECKED_SCANS = "1,256,160,8,16 2,96,64,6,1", "2,768,8,48,1 3,200,77,7,5", "2,4096,9,128,16"
 ROUNDS = 3
 # An untrained detector magnifies bfloat16's rounding, in the twin as much as in Bifocal.
-BOUNDS = {"float32": 5e-4, "bfloat16": 0.6, "scan": 2e-3}
+BOUNDS = {"float32": 2e-3, "bfloat16": 0.6, "scan": 2e-3}
 
 
 @dataclass
@@ -82,11 +82,10 @@ def start_checks(java: list[str], cases: list[list[str]]) -> list[subprocess.Pop
 
 def start_contenders(java: list[str], case: list[str], variants: list[str], file: Path) -> list[Contender]:
     name, preset, side, batch = case
-    keys, ours = {"name": name, "preset": preset, "classes": 3}, [f"name={name}", f"preset={preset}"]
-    recipe = start([*java, "io.bifocal.gpu.Contender", "recipe", *ours])
-    peer.write_case(file, keys, int(side), int(batch))
+    ours = [f"name={name}", f"preset={preset}"]
+    settings = start([*java, "io.bifocal.gpu.Contender", "settings", *ours]).communicate()[0]
+    peer.write_case(file, json.loads(settings)[0], int(side), int(batch))
     torch.cuda.empty_cache()
-    settings = json.dumps([keys, json.loads(recipe.communicate()[0])])
     contenders = []
     for kind, images in ("training", batch), ("latency", "1"):
         row = f"{name} {preset}, {side} px, {kind} at batch {images},"

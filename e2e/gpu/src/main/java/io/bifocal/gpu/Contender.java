@@ -40,11 +40,13 @@ public final class Contender {
 
     private Contender() {}
 
-    /** Takes {@code recipe} and a model's keys, {@code scan} and sizes, or a kind of work, a case's file and keys. */
+    /** Takes {@code settings} and a model's keys, {@code scan} and sizes, or a kind of work, a case's file and keys. */
     public static void main(String[] arguments) {
         var contender = new Contender();
         switch (arguments[0]) {
-            case "recipe" -> reply(Settings.toMap(model(arguments).recipe()));
+            case "settings" ->
+                reply(List.of(
+                        model(arguments).keys(), Settings.toMap(model(arguments).recipe())));
             case "scan" -> Stream.of(arguments).skip(1).forEach(contender::addScan);
             case "training" ->
                 contender.addTraining(
