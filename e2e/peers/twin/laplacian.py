@@ -18,7 +18,7 @@ class Switches:
     global_denoise: bool = True
     local_denoise: bool = True
     l1_axis: str = "width"
-    l1_scale: str = "sum"
+    l1_scale: str = "mean"
     mixer: str = "scan"
 
 
