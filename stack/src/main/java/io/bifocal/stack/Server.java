@@ -25,6 +25,7 @@ public record Server(
             "OPT_OUT_TRACKING", "true",
             "ORT_DISABLE_TELEMETRY", "1",
             "MLFLOW_DISABLE_TELEMETRY", "true",
+            "TEMPORAL_VERSION_CHECK_DISABLED", "true",
             "AWS_EC2_METADATA_DISABLED", "true");
 
     /** An environment that leaves out the user's own, where a PGPORT or PYTHONPATH would mislead our servers. */
