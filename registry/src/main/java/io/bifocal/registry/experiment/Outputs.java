@@ -5,7 +5,7 @@ import io.bifocal.registry.artifact.Artifact;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** The files that stages make. */
+/** The files and notes that stages make. */
 @Component
 public class Outputs {
     private final Database database;
@@ -14,6 +14,17 @@ public class Outputs {
     Outputs(Database database, Outbox outbox) {
         this.database = database;
         this.outbox = outbox;
+    }
+
+    /** Tells the readers of the results something, unless an earlier attempt has said the same. */
+    public void addNote(Attempt attempt, String note) {
+        String id = attempt.experimentId();
+        attempt.write(() -> {
+            database.update("""
+                    update experiment set notes = (notes::jsonb || to_jsonb(?::text))::json
+                    where id = ? and not notes::jsonb @> to_jsonb(?::text)""", note, id, note);
+            outbox.add(id, Outbox.Topic.STATUS);
+        });
     }
 
     public void saveInitialWeights(Attempt attempt, Artifact file, InitialWeights.Report report) {

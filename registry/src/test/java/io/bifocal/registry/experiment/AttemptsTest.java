@@ -122,6 +122,18 @@ class AttemptsTest {
     }
 
     @Test
+    void aRetryRepeatsNoNote() {
+        Outputs outputs = registry.getBean(Outputs.class);
+        outputs.addNote(begin(id), "The \"first\".");
+        Attempt retry = begin(id);
+        outputs.addNote(retry, "The \"first\".");
+        outputs.addNote(retry, "Another.");
+
+        assertThat(registry.getBean(Experiments.class).find(id).orElseThrow().notes())
+                .containsExactly("The \"first\".", "Another.");
+    }
+
+    @Test
     void aThinnedCurveKeepsTheLatestStepAndEveryValidation() {
         Attempt attempt = begin(id);
         curves.append(attempt, List.of(new CurvePoint(33, 1, Instant.now(), Map.of(), Map.of("s", 0.5))));

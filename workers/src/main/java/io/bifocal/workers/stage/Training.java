@@ -7,10 +7,12 @@ import io.bifocal.registry.experiment.Checkpoints;
 import io.bifocal.registry.experiment.Curves;
 import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.Outputs;
+import io.bifocal.runtime.torch.GpuMemoryException;
 import io.bifocal.runtime.training.BestEpoch;
 import io.bifocal.runtime.training.Checkpoint;
 import io.bifocal.runtime.training.DivergedException;
 import io.bifocal.runtime.training.Trainer;
+import io.bifocal.workers.activity.Failures;
 import io.bifocal.workers.activity.Pulse;
 import io.bifocal.workers.activity.WorkerProperties;
 import java.time.Duration;
@@ -56,22 +58,24 @@ class Training {
     }
 
     void run(StageRun run) {
-        String id = run.experiment().id();
         Samples samples = inputs.samples(inputs.records(run.experiment().trainingData()));
         List<DataUse> heldOut = run.experiment().dataFor(DataUse.Role.VALIDATE);
         Samples validation = heldOut.isEmpty() ? null : inputs.samples(inputs.records(heldOut));
-        try (var trainer = new Trainer(
-                run.spec().model(), run.spec().training(), samples, validation, host.device(), start(run))) {
-            LOG.info("Training from step {} of {}", trainer.step(), trainer.steps());
-            curves.rewind(run.attempt(), trainer.step());
-            train(trainer, run);
-            Artifact weights = store.write(trainer.weights()::write);
-            BestEpoch best = trainer.best();
-            // A run that stopped early has no more steps to take.
-            run.pulse().note(trainer.step(), trainer.step());
-            run.succeed(() -> outputs.saveWeights(run.attempt(), weights, best == null ? null : best.epoch()));
+        Checkpoint from = start(run);
+        while (true) {
+            try (var trainer =
+                    new Trainer(run.spec().model(), run.spec().training(), samples, validation, host.device(), from)) {
+                try {
+                    noteMicroBatch(trainer, run);
+                    train(trainer, run);
+                    keepWeights(trainer, run);
+                    break;
+                } catch (GpuMemoryException full) {
+                    from = withHalfTheMicroBatch(trainer, run, full);
+                }
+            }
         }
-        checkpoints.removeAll(id);
+        checkpoints.removeAll(run.experiment().id());
     }
 
     private Checkpoint start(StageRun run) {
@@ -81,7 +85,46 @@ class Training {
                 .orElseGet(() -> firstWeights.start(run));
     }
 
+    private void noteMicroBatch(Trainer trainer, StageRun run) {
+        int batchSize = run.spec().training().batchSize();
+        if (trainer.microBatch() < batchSize) {
+            outputs.addNote(
+                    run.attempt(),
+                    "Batches of %d went through the network in parts of at most %d. Batch norms see one part at a time."
+                            .formatted(batchSize, trainer.microBatch()));
+        }
+    }
+
+    /** The last checkpoint, since a step that ran out of memory may have left the trainer half updated. */
+    private Checkpoint withHalfTheMicroBatch(Trainer trainer, StageRun run, GpuMemoryException full) {
+        LOG.warn("Out of memory with a micro-batch of {}", trainer.microBatch(), full);
+        // No point may still be waiting when the curves are rewound.
+        run.pulse().report();
+        if (trainer.microBatch() == 1) {
+            throw Failures.permanent(host.device()
+                    + " ran out of memory with one image at a time. Lower training.imageSize, use a smaller preset,"
+                    + " or stop the other programs that use it.");
+        }
+        Checkpoint last = start(run);
+        int half = trainer.microBatch() / 2;
+        outputs.addNote(
+                run.attempt(),
+                "%s ran out of memory, so training went back to step %d and lowered its micro-batch from %d to %d."
+                        .formatted(host.device(), last.step(), trainer.microBatch(), half));
+        return new Checkpoint(last.step(), half, last.arrays(), last.best());
+    }
+
+    private void keepWeights(Trainer trainer, StageRun run) {
+        Artifact weights = store.write(trainer.weights()::write);
+        BestEpoch best = trainer.best();
+        // A run that stopped early has no more steps to take.
+        run.pulse().note(trainer.step(), trainer.step());
+        run.succeed(() -> outputs.saveWeights(run.attempt(), weights, best == null ? null : best.epoch()));
+    }
+
     private void train(Trainer trainer, StageRun run) {
+        LOG.info("Training from step {} of {}", trainer.step(), trainer.steps());
+        curves.rewind(run.attempt(), trainer.step());
         Pulse pulse = run.pulse();
         var points = new CurveBuffer(curves, run.attempt());
         pulse.reportTo((done, total) -> {
