@@ -9,6 +9,7 @@ import static io.bifocal.workers.Installation.scenes;
 import static io.bifocal.workers.Installation.submit;
 import static io.bifocal.workers.Installation.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.bifocal.data.Tasks;
@@ -17,6 +18,7 @@ import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.InitialWeights;
 import io.bifocal.registry.experiment.StageName;
+import io.bifocal.registry.weights.WeightFiles;
 import io.bifocal.runtime.Weights;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,6 +65,16 @@ class FirstWeightsTest {
                 .findFirst()
                 .orElseThrow();
         assertThat(weights(child, filter)).containsExactly(weights(parent, filter), within(1e-6f));
+    }
+
+    @Test
+    void anUploadedCopyOfARunsWeightsIsNotTestedOnThatRunsTrainingImages() {
+        add("fields", scenes("fields", Tasks.DETECTION, 22, 2, 1));
+        String uploaded = bean(WeightFiles.class)
+                .add(parent.artifact(Experiment.WEIGHTS).orElseThrow().artifact());
+
+        assertThatThrownBy(() -> submit(FILE, "weights=" + uploaded, "data.train=fields", "data.test=yards/train"))
+                .hasMessageContaining("are also in yards@1/train");
     }
 
     @Test

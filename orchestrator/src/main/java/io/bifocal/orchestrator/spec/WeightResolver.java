@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
 /** Checks what can be known of an experiment's first weights without reading them. */
 @Component
 class WeightResolver {
-    /** @param parentId the experiment that made a registered model's weights */
+    /** @param parentId the experiment that trained the weights, if it is one of ours */
     record Resolved(WeightSource source, @Nullable String parentId) {}
 
     private final ModelVersions models;
@@ -38,6 +38,8 @@ class WeightResolver {
             case WeightSource.Stored _
             when files.find(source.toString()).isEmpty() ->
                 throw new BadInputException("weights names " + source + ", which has not been uploaded.");
+            case WeightSource.Stored(String sha256) ->
+                new Resolved(source, models.trainerOf(sha256).orElse(null));
             case WeightSource.File(Path path) -> new Resolved(new WeightSource.File(roots.confine(path)), null);
             default -> new Resolved(source, null);
         };

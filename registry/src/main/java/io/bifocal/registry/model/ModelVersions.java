@@ -3,6 +3,7 @@ package io.bifocal.registry.model;
 import io.bifocal.registry.Database;
 import io.bifocal.registry.experiment.Attempt;
 import io.bifocal.registry.experiment.DataUse;
+import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.Outbox;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,14 @@ public class ModelVersions {
                 "select * from model_version where name = ? and version = coalesce(?::int, version) order by version desc limit 1",
                 name,
                 version);
+    }
+
+    /** The first experiment whose trained weights are this very file. */
+    public Optional<String> trainerOf(String sha256) {
+        record Row(String id) {}
+        return database.find(Row.class, """
+                select e.id from experiment e join experiment_artifact a on a.experiment_id = e.id
+                where a.sha256 = ? and a.name = ? order by e.seq limit 1""", sha256, Experiment.WEIGHTS).map(Row::id);
     }
 
     /** The data of an experiment and of every experiment that its weights descend from. */
