@@ -103,7 +103,12 @@ public final class Report {
                 .path("onTrainingData")
                 .valueStream()
                 .anyMatch(key -> key.asString().equals(data));
-        return seen ? data + " (on training data)" : data;
+        boolean choseTheEpoch = experiment
+                .path("data")
+                .valueStream()
+                .anyMatch(use -> use.path("role").asString().equals("validate")
+                        && use.path("label").asString().equals(data));
+        return data + (seen ? " (on training data)" : choseTheEpoch ? " (validation data)" : "");
     }
 
     private static String outputs(Api api, JsonNode experiment) {
