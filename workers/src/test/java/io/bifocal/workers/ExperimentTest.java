@@ -31,6 +31,7 @@ import io.bifocal.runtime.onnx.OnnxPredictor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -85,15 +86,26 @@ class ExperimentTest {
         assertThat(scenes.stream().mapToInt(Score::images).sum()).isEqualTo(6);
     }
 
+    /** On saliency, because a detector this briefly trained scores zero whatever its file holds. */
     @Test
     void theStoredFileGivesTheStoredScoresOnTheSourceFolder() {
-        Samples test = DatasetFolder.open(Installation.DATA.resolve("streets")).samples("test");
-        try (var exported = new OnnxPredictor(
-                bean(ArtifactStore.class).path(detection.export().sha256()))) {
+        Path folder = scenes("figures", Tasks.SALIENCY, 7, 2, 2);
+        add("figures", folder);
+        Experiment run = succeeded(submit("""
+                model: {name: leaf-mamba, preset: nano}
+                data: {train: figures}
+                training: {epochs: 2, imageSize: 64, batchSize: 2}
+                robustness: {overexposure: none, scenes: false}
+                """));
+
+        Samples test = DatasetFolder.open(folder).samples("test");
+        try (var exported =
+                new OnnxPredictor(bean(ArtifactStore.class).path(run.export().sha256()))) {
             Map<String, Double> metrics =
-                    Tasks.DETECTION.summarise(Evaluation.run(exported, Tasks.DETECTION, test, _ -> {}));
-            assertThat(metrics.get("map50"))
-                    .isCloseTo(detection.metrics().get("streets/test").get("map50"), within(1e-3));
+                    Tasks.SALIENCY.summarise(Evaluation.run(exported, Tasks.SALIENCY, test, _ -> {}));
+            assertThat(metrics.get("s"))
+                    .isGreaterThan(0.01)
+                    .isCloseTo(run.metrics().get("figures/test").get("s"), within(1e-3));
         }
     }
 
