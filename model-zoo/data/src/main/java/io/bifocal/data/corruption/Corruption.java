@@ -3,7 +3,6 @@ package io.bifocal.data.corruption;
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Sample;
 import io.bifocal.data.Samples;
-import java.util.Arrays;
 import java.util.Locale;
 
 /** A way in which a sensor's picture goes wrong, at severities 1 to 5. Labels stay as they are. */
@@ -22,16 +21,6 @@ public enum Corruption {
     /** Its name in experiment files and results. */
     public String key() {
         return name().toLowerCase(Locale.ROOT);
-    }
-
-    public static Corruption named(String key) {
-        return Arrays.stream(values())
-                .filter(corruption -> corruption.key().equals(key))
-                .findFirst()
-                .orElseThrow(() -> new BadInputException("There is no corruption '%s'. Use one of %s."
-                        .formatted(
-                                key,
-                                Arrays.stream(values()).map(Corruption::key).toList())));
     }
 
     /** The same samples, each corrupted at its own size when it is read. */

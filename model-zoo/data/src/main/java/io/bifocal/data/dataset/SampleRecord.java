@@ -33,11 +33,6 @@ public record SampleRecord(
         @Nullable String mask,
         List<Box> boxes) {
 
-    /** {@code rgb}, {@code aux} or both. A model that reads another would be given black images: refuse it. */
-    public List<String> sensors() {
-        return aux == null ? List.of("rgb") : rgb == null ? List.of("aux") : List.of("rgb", "aux");
-    }
-
     /** The digest by which the same scene is known in another split or dataset. */
     public String picture() {
         return rgb != null ? rgb : Objects.requireNonNull(aux);

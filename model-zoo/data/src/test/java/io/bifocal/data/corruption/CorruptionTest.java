@@ -19,9 +19,8 @@ class CorruptionTest {
         Image rgb = Fixtures.image(256, 64, (x, y) -> y == 0 ? x * 0x010101 : x << 16 | y << 10 | (x * y % 256));
         byte[] before = rgb.pixels().clone();
         var clean = new Sample("a", rgb, Fixtures.noise(4, 1, 1), Fixtures.mask(4, 1, (x, y) -> x));
-        Sample bright = Corruption.named("overexposure")
-                .apply(Fixtures.samples(clean), severity)
-                .get(0);
+        Sample bright =
+                Corruption.OVEREXPOSURE.apply(Fixtures.samples(clean), severity).get(0);
 
         Image expected = Fixtures.image(256, 64, (x, y) -> {
             int i = 3 * (y * 256 + x);
@@ -38,8 +37,7 @@ class CorruptionTest {
     }
 
     @Test
-    void anUnknownNameOrSeverityIsRefused() {
-        assertThatThrownBy(() -> Corruption.named("glare")).hasMessageContaining("overexposure");
+    void anUnknownSeverityIsRefused() {
         assertThatThrownBy(() -> Corruption.OVEREXPOSURE.apply(Fixtures.samples(), 6))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("1 to 5");

@@ -111,7 +111,7 @@ class DatasetFolderTest {
 
         assertThat(folder.problems()).isEmpty();
         assertThat(folder.sensors()).containsExactly(sensor);
-        assertThat(SampleRecord.fromJson(stored.toJson()).sensors()).containsExactly(sensor);
+        assertThat(SampleRecord.fromJson(stored.toJson())).isEqualTo(stored);
         assertThat(sensor.equals("rgb") ? batch.rgb() : batch.aux())
                 .isEqualTo(Fixtures.noise(8, 6, 1).resized(16, 16).pixels());
         assertThat(sensor.equals("rgb") ? batch.aux() : batch.rgb()).containsOnly(0);
