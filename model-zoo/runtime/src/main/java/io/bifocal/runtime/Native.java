@@ -16,8 +16,8 @@ public final class Native {
     private final MethodHandle handle;
 
     public Native(SymbolLookup library, String name, FunctionDescriptor signature) {
-        handle = LINKER.downcallHandle(library.findOrThrow(name), signature)
-                .asSpreader(Object[].class, signature.argumentLayouts().size());
+        MethodHandle call = LINKER.downcallHandle(library.findOrThrow(name), signature);
+        handle = call.asSpreader(Object[].class, call.type().parameterCount());
     }
 
     /** Sets a variable that a native library reads when it loads. */
