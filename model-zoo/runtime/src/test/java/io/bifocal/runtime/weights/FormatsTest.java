@@ -160,7 +160,7 @@ class FormatsTest {
     }
 
     private static byte[] counting() {
-        ByteBuffer bytes = buffer(64 * Float.BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate(64 * Float.BYTES).order(LITTLE_ENDIAN);
         IntStream.range(0, 64).forEach(bytes::putFloat);
         return bytes.array();
     }
