@@ -88,7 +88,7 @@ def start_contenders(java: list[str], case: list[str], variants: list[str], file
     torch.cuda.empty_cache()
     contenders = []
     for kind, images in ("training", batch), ("latency", "1"):
-        row = f"{name} {preset}, {side} px, {kind} at batch {images},"
+        row = f"{name} {preset}, {side} px, {kind} at batch {images}"
         contenders.append(Contender(row, "Bifocal", start([*java, "io.bifocal.gpu.Contender", kind, str(file), *ours])))
         for variant in variants:
             command = [sys.executable, peer.__file__, kind, str(file), variant, settings]
@@ -103,7 +103,7 @@ def report(contenders: list[Contender]) -> None:
         times = c.times[piece]
         figures = f"{statistics.median(times):8.3f} ms ({min(times):.3f} to {max(times):.3f})"
         detail = "" if row == "scan" else f", error {c.errors[piece]:.0e}, {c.megabytes} MiB"
-        print(f"{row + ' ' + piece:<60} {c.name:<9}{figures}{detail}")
+        print(f"{row + ', ' + piece:<60} {c.name:<9}{figures}{detail}")
 
 
 def finish(checks: list[subprocess.Popen[str]]) -> bool:

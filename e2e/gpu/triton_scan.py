@@ -12,9 +12,9 @@ import triton.language as tl
 from torch import Tensor
 from triton.language import tensor
 
-# Tokens in a tile; then the channels in a tile and the warps that share it, for each kernel.
-TILE = 32
-SUMS, FORWARD, BACKWARD = (32, 1), (32, 1), (32, 2)
+# Tokens in a tile; then the channels in a tile and the warps that share it, for each kernel. Best on an H100.
+TILE = 16
+SUMS, FORWARD, BACKWARD = (64, 1), (32, 1), (32, 1)
 
 
 @triton.jit

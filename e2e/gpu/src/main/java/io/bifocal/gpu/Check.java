@@ -50,10 +50,7 @@ public final class Check {
         System.exit(check.failed ? 1 : 0);
     }
 
-    /**
-     * An untrained detector magnifies bfloat16's rounding to half of its gradient or more, under PyTorch's autocast
-     * too. So that gradient is reported, but need only be finite.
-     */
+    /** An untrained detector magnifies bfloat16's rounding to about half of its gradient, under autocast too. */
     private void againstTheCpu(String name, Model model) {
         Plan plan = Plan.differentiating(
                 Prediction.LOSS,
@@ -62,7 +59,7 @@ public final class Check {
         Batch batch = model.task().trainingBatch(view, 0, new int[] {0, 1, 2});
         Map<String, Feed> feeds = Feed.of(batch);
         feeds.putAll(Feed.noise(plan, batch.size(), Seeds.at(1)));
-        compare(name, plan, feeds, 0.02, Double.MAX_VALUE);
+        compare(name, plan, feeds, 0.02, 1.5);
     }
 
     private void compare(String name, Plan plan, Map<String, Feed> feeds, double exactBound, double mixedBound) {

@@ -2,7 +2,8 @@
 
 #ifdef __CUDACC__
 #define INLINE __device__ __forceinline__
-// A kernel takes one struct of 64-bit fields, which Java passes as an array of longs.
+// A kernel takes one struct of 64-bit fields, which Java passes as an array of longs. After its name come its
+// threads and, to cap its registers, how many blocks should fit a multiprocessor.
 #define KERNEL(name, ...) extern "C" __global__ __launch_bounds__(__VA_ARGS__) void name(const Arguments a)
 #endif
 

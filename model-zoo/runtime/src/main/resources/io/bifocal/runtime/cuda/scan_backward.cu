@@ -1,7 +1,7 @@
 // The selective scan's backward pass. scan.cuh gives the scheme.
 
 // Recomputes the state before each tile, and finds what the chunk's own outputs add to the gradient of its first state.
-KERNEL(recall, THREADS) {
+KERNEL(recall, THREADS, 4) {
     const Walk walk{a};
     float h[STATES], rate[STATES], dh[STATES], steps = 0;
     for (int n = 0; n < STATES; n++) h[n] = walk.start(a.starts, n), rate[n] = walk.rate(n), dh[n] = 0;
@@ -48,7 +48,7 @@ INLINE float step_slope(float step) {
     return step < 0.1f ? series : direct;
 }
 
-KERNEL(backward, THREADS) {
+KERNEL(backward, THREADS, 3) {
     static_assert(2 * TILE == WARP, "A warp sums two of a tile's rows at a time.");
     __shared__ float d_selected[THREADS / WARP][SELECTION][TILE + 1];
     const Walk walk{a};

@@ -25,6 +25,6 @@ INLINE void run_chunk(const Arguments& a) {
     }
 }
 
-KERNEL(summarise, THREADS) { run_chunk<false>(a); }
+KERNEL(summarise, THREADS, 4) { run_chunk<false>(a); }
 KERNEL(carry, WARP * WARP) { carry_through_chunks<false>(a, a.starts); }
-KERNEL(forward, THREADS) { run_chunk<true>(a); }
+KERNEL(forward, THREADS, 4) { run_chunk<true>(a); }
