@@ -20,6 +20,7 @@ import io.bifocal.data.BadInputException;
 import io.bifocal.models.Model;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -160,7 +161,7 @@ class FormatsTest {
     }
 
     private static byte[] counting() {
-        ByteBuffer bytes = ByteBuffer.allocate(64 * Float.BYTES).order(LITTLE_ENDIAN);
+        ByteBuffer bytes = ByteBuffer.allocate(64 * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         IntStream.range(0, 64).forEach(bytes::putFloat);
         return bytes.array();
     }
