@@ -134,7 +134,7 @@ class Local(nn.Module):
         self.rgb, self.aux = LocalStream(width), LocalStream(width)
 
     def forward(self, maps: Maps) -> Maps:
-        rgb, aux = (x / (self.norm(x.abs(), self.axis, True) + 1e-8) if self.axis else x for x in maps.values())
+        rgb, aux = (x / (self.norm(x.abs(), self.axis, True) + 1e-4) if self.axis else x for x in maps.values())
         # A softmax over two values is the sigmoid of their difference.
         fused = torch.lerp(aux, rgb, (rgb - aux).sigmoid())
         shared = self.shared[2](F.silu(self.shared[1](F.silu(self.shared[0](fused)))))

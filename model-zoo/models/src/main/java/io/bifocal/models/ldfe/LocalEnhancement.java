@@ -46,7 +46,8 @@ final class LocalEnhancement {
             case SUM -> l.abs().sum(axis);
             case MEAN -> l.abs().mean(axis);
         };
-        return l.div(norm.add(1e-8));
+        // In bfloat16 a whole row can round to zero, and its gradient is then one over this.
+        return l.div(norm.add(1e-4));
     }
 
     /** σ(a − b)·a + σ(b − a)·b, which is b + (a − b)·σ(a − b). */

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.TrainingView;
+import io.bifocal.data.scene.SceneGenerator;
 import io.bifocal.graph.Array;
 import io.bifocal.graph.Elementwise.Binary;
 import io.bifocal.graph.Elementwise.Unary;
@@ -18,6 +20,7 @@ import io.bifocal.graph.Scope;
 import io.bifocal.graph.Shape;
 import io.bifocal.graph.Source.Parameter.Role;
 import io.bifocal.graph.Tensor;
+import io.bifocal.models.Model;
 import io.bifocal.models.layers.Conv;
 import io.bifocal.models.layers.Layers;
 import io.bifocal.runtime.Device;
@@ -141,6 +144,24 @@ class GpuPathTest {
         check(Precision.MIXED, null);
     }
 
+    /** In flat scenes a row of details can round to zero, and Eq. 9 divides by its norm. */
+    @Test
+    void aDetectorsGradientKeepsItsSizeInMixedPrecision() {
+        Model model = Model.of(Map.of("name", "ldfe", "preset", "nano", "classes", 3));
+        var graph = Graph.forTraining(List.of());
+        Plan plan = Plan.differentiating("loss", model.forward(graph, 165, 165).losses());
+        var scenes = new SceneGenerator(model.task(), 165, 1).samples("train", 3);
+        var view = new TrainingView(scenes, 165, model.recipe().augmentation(), 1, 1);
+        Map<String, Feed> feeds = Feed.of(model.task().trainingBatch(view, 0, new int[] {0, 1, 2}));
+        String first = "gradient of rgb.0.conv.weight";
+
+        assertClose(
+                first,
+                run(graph, plan, feeds, Precision.MIXED, null).get(first),
+                run(graph, plan, feeds, Precision.FLOAT32, null).get(first),
+                1.5);
+    }
+
     @Test
     void nvrtcCompilesEveryKindOfKernelOnce(@TempDir Path cache) {
         String library = System.getProperty("bifocal.nvrtc", "");
@@ -190,7 +211,6 @@ class GpuPathTest {
                 .forEach((name, value) -> assertClose(name, fused.get(name), value, 2e-4));
     }
 
-    /** The outputs, the parameters afterwards and their gradients. */
     private static Map<String, Array> run(Graph graph, Plan plan, Precision precision, Launcher kernels) {
         var random = new SplittableRandom(1);
         var feeds = new HashMap<>(Map.of("x", Feed.of(gaussian(random, MAP.with(0, 2)))));
@@ -199,6 +219,12 @@ class GpuPathTest {
             random.nextBytes(pixels);
             feeds.put(image, new Feed(MAP.with(0, 2), MemorySegment.ofArray(pixels)));
         }
+        return run(graph, plan, feeds, precision, kernels);
+    }
+
+    /** The outputs, the parameters afterwards and their gradients. */
+    private static Map<String, Array> run(
+            Graph graph, Plan plan, Map<String, Feed> feeds, Precision precision, Launcher kernels) {
         try (var memory = new DeviceMemory(Device.CPU)) {
             Weights.initial(graph, 1).arrays().forEach(memory::put);
             try (var program = new TorchProgram(plan, memory, precision, kernels)) {
