@@ -44,9 +44,10 @@ final class Lanes {
         FloatVector rounded = a.fma(b, all(ROUNDER));
         FloatVector f = a.fma(b, all(ROUNDER).sub(rounded));
         FloatVector square = f.mul(f);
-        FloatVector fraction = f.fma(all(0.0013218672f), all(0.009671698f))
-                .fma(square, f.fma(all(0.05550893f), all(0.24022238f)))
-                .fma(square, f.fma(all(0.6931469f), all(1)));
+        // One is added last. Any earlier, and a slow decay's f² term would always round away.
+        FloatVector fraction = square.fma(all(0.0013218672f), f.fma(all(0.009671698f), all(0.05550893f)))
+                .fma(square, f.fma(all(0.24022238f), all(0.6931469f)))
+                .fma(f, all(1));
         IntVector exponent = rounded.reinterpretAsInts().max(LEAST_ROUNDED).lanewise(LSHL, 23);
         return fraction.reinterpretAsInts().add(exponent).reinterpretAsFloats();
     }
