@@ -92,7 +92,7 @@ public final class DetectionTask implements Task {
                 scores.stream().map(DetectionScore.class::cast).toList());
     }
 
-    /** In pixels of the square, without those of which too little is left to learn from. */
+    /** In pixels of the square, without ignored boxes and those of which too little is left to learn from. */
     private static List<Box> visibleBoxes(Composition square) {
         List<Box> visible = new ArrayList<>();
         for (Tile tile : square.tiles()) {
@@ -100,7 +100,8 @@ public final class DetectionTask implements Task {
                 double[] corners = tile.place(box.x1(), box.y1(), box.x2(), box.y2());
                 double width = corners[2] - corners[0];
                 double height = corners[3] - corners[1];
-                if (Math.min(width, height) > MIN_SIDE
+                if (box.counts()
+                        && Math.min(width, height) > MIN_SIDE
                         && width * height > MIN_VISIBLE * box.area() * tile.area()
                         && Math.max(width / height, height / width) < MAX_ASPECT) {
                     visible.add(new Box(box.classId(), corners[0], corners[1], corners[2], corners[3]));

@@ -14,11 +14,31 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
 
 class DetectionTaskTest {
     private static final Box BOX = new Box(1, 0.25, 0.5, 0.75, 1);
 
     private final Task task = new DetectionTask();
+
+    @Test
+    void trainingLeavesOutCrowdsAndDifficultObjects() {
+        Batch batch = train(wide(List.of(BOX.as(Box.Kind.CROWD), BOX.as(Box.Kind.DIFFICULT))));
+
+        assertThat(batch.target()).containsOnly(0);
+    }
+
+    @Test
+    void aBoxStoresItsKindUnlessItIsAnObject() {
+        String plain = "{\"classId\":1,\"x1\":0.25,\"y1\":0.5,\"x2\":0.75,\"y2\":1.0}";
+        String crowd = plain.replace("}", ",\"kind\":\"crowd\"}");
+        var json = JsonMapper.shared();
+
+        assertThat(json.writeValueAsString(BOX)).isEqualTo(plain);
+        assertThat(json.writeValueAsString(BOX.as(Box.Kind.CROWD))).isEqualTo(crowd);
+        assertThat(json.readValue(plain, Box.class)).isEqualTo(BOX);
+        assertThat(json.readValue(crowd, Box.class)).isEqualTo(BOX.as(Box.Kind.CROWD));
+    }
 
     @Test
     void aWidePairIsCentredOnGrey() {
