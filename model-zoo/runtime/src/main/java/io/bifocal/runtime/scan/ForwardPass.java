@@ -1,11 +1,17 @@
 package io.bifocal.runtime.scan;
 
+import static io.bifocal.runtime.scan.Lanes.BYTES;
 import static io.bifocal.runtime.scan.Lanes.LANES;
 import static io.bifocal.runtime.scan.Lanes.LOG2_E;
 import static io.bifocal.runtime.scan.Lanes.addProduct;
 import static io.bifocal.runtime.scan.Lanes.all;
 import static io.bifocal.runtime.scan.Lanes.exp2;
 import static io.bifocal.runtime.scan.Lanes.load;
+import static io.bifocal.runtime.scan.Lanes.store;
+import static io.bifocal.runtime.scan.Tile.CHUNK;
+import static io.bifocal.runtime.scan.Tile.COLUMN;
+import static io.bifocal.runtime.scan.Tile.INPUT;
+import static io.bifocal.runtime.scan.Tile.STEP;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import java.lang.foreign.MemorySegment;
@@ -14,17 +20,17 @@ import jdk.incubator.vector.FloatVector;
 
 /** Runs one tile's scans, saving the states before each chunk. */
 final class ForwardPass {
-    private static final Loop<ForwardPass> ADD_SKIP = new Loop<>(ForwardPass::addSkip);
+    private static final Loop<ForwardPass> SKIP = new Loop<>(ForwardPass::skip);
     private static final Loop<ForwardPass> RECUR = new Loop<>(ForwardPass::recur);
 
     private final Tile tile;
     private final float[] states;
-    private final float[] output;
+    private final long output;
 
     ForwardPass(Tile tile) {
         this.tile = tile;
         states = tile.states();
-        output = tile.rows();
+        output = tile.columns(tile.vectors);
     }
 
     void run(MemorySegment y, MemorySegment saved) {
@@ -33,37 +39,40 @@ final class ForwardPass {
             for (int chunk = 0; chunk < Tile.chunks(tile.size); chunk++) {
                 tile.moveTo(slot, chunk);
                 MemorySegment.copy(states, 0, saved, JAVA_FLOAT, tile.savedOffset(), states.length);
-                tile.gatherSum(y, output);
                 for (int vector = 0; vector < tile.vectors; vector++) {
                     tile.computeSteps(vector);
-                    ADD_SKIP.run(this, vector);
+                    SKIP.run(this, vector);
                     for (int state = 0; state < tile.size.states(); state++) {
                         RECUR.run(this, vector, state);
                     }
                 }
-                tile.scatter(output, y);
+                tile.scatter(output, y.address());
             }
         }
     }
 
-    private void addSkip(int vector) {
+    private void skip(int vector) {
         FloatVector skip = load(tile.weights.values(), tile.weights.skip(tile.slot, tile.firstVector + vector));
-        for (int t = 0, at = vector * LANES; t < tile.tokens; t++, at += tile.stride) {
-            addProduct(output, at, skip, load(tile.u, at));
+        long u = tile.u + vector * COLUMN;
+        long y = output + vector * COLUMN;
+        for (int t = 0, tokens = tile.tokens; t < tokens; t++) {
+            store(y + (long) t * BYTES, skip.mul(load(u + (long) t * BYTES)));
         }
     }
 
     private void recur(int vector, int state) {
         int stateAt = (vector * tile.size.states() + state) * LANES;
-        int b = tile.size.rank() + state;
-        int c = b + tile.size.states();
-        int next = tile.size.selection();
+        int b = (tile.size.rank() + state) * CHUNK;
+        int c = b + tile.size.states() * CHUNK;
+        float[] selection = tile.selection;
+        long work = tile.work;
+        long y = output + vector * COLUMN;
         FloatVector rate = tile.decayRate(vector, state).mul(LOG2_E);
         FloatVector h = load(states, stateAt);
-        for (int t = 0; t < tile.tokens; t++) {
-            FloatVector added = load(tile.input, t * LANES).mul(tile.selection[t * next + b]);
-            h = exp2(load(tile.step, t * LANES), rate).fma(h, added);
-            addProduct(output, t * tile.stride + vector * LANES, h, all(tile.selection[t * next + c]));
+        for (int t = 0, tokens = tile.tokens; t < tokens; t++) {
+            long at = work + (long) t * BYTES;
+            h = exp2(load(at + STEP), rate).fma(h, load(at + INPUT).mul(selection[b + t]));
+            addProduct(y + (long) t * BYTES, h, all(selection[c + t]));
         }
         h.intoArray(states, stateAt);
     }

@@ -31,6 +31,11 @@ public record ScanSize(int batch, int channels, int rank, int states, int[][] or
         return rank + 2 * states;
     }
 
+    /** Of one image's (δ, B, C) in float32. */
+    public long selectionBytes() {
+        return (long) tokens() * slots() * selection() * Float.BYTES;
+    }
+
     public ScanSize withBatch(int images) {
         return new ScanSize(images, channels, rank, states, orders);
     }

@@ -2,8 +2,10 @@ package io.bifocal.runtime.scan;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -26,9 +28,11 @@ public final class VectorScan implements ScanKernel {
     public void forward(ScanSize size, ScanOperands operands, MemorySegment y, MemorySegment saved) {
         var weights = PackedWeights.of(size, operands);
         int parts = parts(size);
-        team.run(
-                size.batch() * parts,
-                task -> new ForwardPass(new Tile(weights, operands, task / parts, task % parts, parts)).run(y, saved));
+        team.run(size.batch() * parts, task -> {
+            try (var tile = new Tile(weights, operands, task / parts, task % parts, parts)) {
+                new ForwardPass(tile).run(y, saved);
+            }
+        });
     }
 
     @Override
@@ -39,20 +43,23 @@ public final class VectorScan implements ScanKernel {
         List<PackedWeights> byImage = Stream.generate(() -> new PackedWeights(size))
                 .limit(size.batch())
                 .toList();
-        int selectionFloats = size.tokens() * size.slots() * size.selection();
-        long selectionBytes = (long) selectionFloats * Float.BYTES;
-        var selections = new MemorySegment[size.batch() * parts];
-        team.run(selections.length, task -> {
-            int image = task / parts;
-            selections[task] = task % parts == 0
-                    ? gradients.selection().asSlice(image * selectionBytes, selectionBytes)
-                    : MemorySegment.ofArray(new float[selectionFloats]);
-            new BackwardPass(new Tile(weights, operands, image, task % parts, parts), byImage.get(image))
-                    .run(saved, dy, gradients.u(), selections[task]);
-        });
-        for (int task = 0; task < selections.length; task++) {
-            if (task % parts > 0) {
-                add(selections[task], selections[task - task % parts]);
+        long bytes = size.selectionBytes();
+        try (var arena = Arena.ofConfined()) {
+            List<MemorySegment> selections = IntStream.range(0, size.batch() * parts)
+                    .mapToObj(task -> task % parts == 0
+                            ? gradients.selection().asSlice(task / parts * bytes, bytes)
+                            : arena.allocate(bytes, Float.BYTES))
+                    .toList();
+            team.run(selections.size(), task -> {
+                try (var tile = new Tile(weights, operands, task / parts, task % parts, parts)) {
+                    new BackwardPass(tile, byImage.get(task / parts), selections.get(task))
+                            .run(saved, dy, gradients.u());
+                }
+            });
+            for (int task = 0; task < selections.size(); task++) {
+                if (task % parts > 0) {
+                    add(selections.get(task), selections.get(task - task % parts));
+                }
             }
         }
         PackedWeights total = byImage.getFirst();
