@@ -31,11 +31,6 @@
       <version>${temporal.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-      <version>3.0.1</version>
-    </dependency>
-    <dependency>
       <groupId>io.bifocal</groupId>
       <artifactId>bifocal-fixture</artifactId>
       <version>${project.version}</version>

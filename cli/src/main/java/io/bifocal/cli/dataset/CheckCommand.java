@@ -2,7 +2,7 @@ package io.bifocal.cli.dataset;
 
 import io.bifocal.cli.terminal.Action;
 import io.bifocal.data.dataset.DatasetFolder;
-import io.bifocal.data.dataset.DatasetReport;
+import io.bifocal.data.report.DatasetReport;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

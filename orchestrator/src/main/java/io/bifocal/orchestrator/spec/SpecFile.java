@@ -1,6 +1,7 @@
 package io.bifocal.orchestrator.spec;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.files.YamlReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.bifocal.workers.dataset;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.Problem;
 import io.bifocal.data.dataset.CheckedEntry;
 import io.bifocal.data.dataset.DatasetFolder;
-import io.bifocal.data.dataset.Problem;
 import io.bifocal.data.dataset.SampleRecord;
 import io.bifocal.orchestrator.DataRoots;
 import io.bifocal.orchestrator.workflow.ImportActivities;
@@ -19,10 +19,10 @@ import io.bifocal.workers.activity.Pulse;
 import io.bifocal.workers.activity.Pulses;
 import io.temporal.client.ActivityCompletionException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -114,13 +114,8 @@ class ImportJob implements ImportActivities {
             return new VersionDrafts.Outcome(position, null, convert(checked.problems()));
         }
         var files = new ArrayList<Artifact>();
-        for (Map.Entry<String, Path> file : new TreeMap<>(checked.files()).entrySet()) {
-            Artifact stored = store.copy(file.getValue());
-            if (!stored.sha256().equals(file.getKey())) {
-                throw new BadInputException(file.getValue()
-                        + " changed while it was being added. Add the folder again once nothing writes to it.");
-            }
-            files.add(stored);
+        for (byte[] file : new TreeMap<>(checked.files()).values()) {
+            files.add(store.write(out -> Files.write(out, file)));
         }
         return new VersionDrafts.Outcome(
                 position,

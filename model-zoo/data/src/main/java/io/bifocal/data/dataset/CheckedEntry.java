@@ -1,14 +1,17 @@
 package io.bifocal.data.dataset;
 
-import java.nio.file.Path;
+import io.bifocal.data.Problem;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What reading an entry's files showed.
- *
- * @param sample null exactly when there are problems
- * @param files the files that the sample needs, by the digests that it calls them
- */
-public record CheckedEntry(@Nullable SampleRecord sample, Map<String, Path> files, List<Problem> problems) {}
+/** @param files the very bytes that were checked of each file that the sample needs, by the digest that it calls it */
+public record CheckedEntry(Outcome outcome, Map<String, byte[]> files) {
+    public @Nullable SampleRecord sample() {
+        return outcome.sample();
+    }
+
+    public List<Problem> problems() {
+        return outcome.problems();
+    }
+}

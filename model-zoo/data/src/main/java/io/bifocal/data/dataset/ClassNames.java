@@ -1,6 +1,7 @@
 package io.bifocal.data.dataset;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.files.UserFiles;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;

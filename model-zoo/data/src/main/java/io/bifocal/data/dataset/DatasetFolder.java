@@ -1,13 +1,15 @@
 package io.bifocal.data.dataset;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.Problem;
 import io.bifocal.data.Samples;
 import io.bifocal.data.Task;
 import io.bifocal.data.Tasks;
+import io.bifocal.data.image.Calibration;
+import io.bifocal.data.layout.Entry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,13 +58,17 @@ public record DatasetFolder(
 
     /** The usable samples of a split, read in place. {@link DatasetReport} names the others. */
     public Samples samples(String split) {
-        List<CheckedEntry> checked = entries.parallelStream()
+        Map<String, Path> files = new java.util.concurrent.ConcurrentHashMap<>();
+        List<SampleRecord> usable = entries.parallelStream()
                 .filter(entry -> entry.split().equals(split))
-                .map(this::check)
-                .toList();
-        List<SampleRecord> usable = checked.stream()
-                .map(CheckedEntry::sample)
-                .filter(Objects::nonNull)
+                .flatMap(entry -> Stream.ofNullable(check(entry).sample()).peek(sample -> {
+                    List<String> digests = Stream.of(sample.rgb(), sample.aux(), sample.mask())
+                            .filter(Objects::nonNull)
+                            .toList();
+                    for (int i = 0; i < digests.size(); i++) {
+                        files.put(digests.get(i), entry.files().get(i));
+                    }
+                }))
                 .toList();
         if (usable.isEmpty()) {
             throw new BadInputException("%s has no usable sample in the split '%s'. Its splits are %s."
@@ -71,9 +77,30 @@ public record DatasetFolder(
                             split,
                             entries.stream().map(Entry::split).distinct().toList()));
         }
-        Map<String, Path> files = new HashMap<>();
-        checked.forEach(entry -> files.putAll(entry.files()));
         return new StoredSamples(usable, digest -> Objects.requireNonNull(files.get(digest)));
+    }
+
+    public String layout() {
+        return "folders";
+    }
+
+    public List<String> notes() {
+        return List.of();
+    }
+
+    public Calibration calibration() {
+        return Calibration.NONE;
+    }
+
+    /** All that {@link #check} depends on, apart from the bytes of the entry's files. */
+    public String recipe(Entry entry) {
+        return List.of(
+                        entry.name(),
+                        entry.split(),
+                        entry.scenes(),
+                        classes,
+                        entry.files().stream().map(root::relativize).toList())
+                .toString();
     }
 
     private static boolean has(List<SplitFolder> splits, Role role) {
@@ -94,7 +121,7 @@ public record DatasetFolder(
                             .formatted(missing.noun(), missing.folders());
             splits.stream()
                     .flatMap(split -> split.unknownFolders().stream())
-                    .forEach(folder -> problems.add(Problem.at(root, folder, message)));
+                    .forEach(folder -> problems.add(Problem.at(root, folder, Problem.Kind.NOT_READ, message)));
         }
         return sensors;
     }

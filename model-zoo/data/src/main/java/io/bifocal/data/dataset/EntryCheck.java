@@ -1,10 +1,12 @@
 package io.bifocal.data.dataset;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.Problem;
 import io.bifocal.data.detection.Box;
-import io.bifocal.data.image.Image;
-import io.bifocal.data.image.ImageCodec;
-import io.bifocal.data.image.Mask;
+import io.bifocal.data.files.UserFiles;
+import io.bifocal.data.image.Calibration;
+import io.bifocal.data.image.Glance;
+import io.bifocal.data.layout.Entry;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -23,10 +25,10 @@ final class EntryCheck {
 
     private final Path root;
     private final Entry entry;
-    private final Map<String, Path> files = new HashMap<>();
+    private final Map<String, byte[]> files = new HashMap<>();
     private final List<Problem> problems = new ArrayList<>();
 
-    private record Picture(Path file, String digest, int width, int height) {}
+    private record Picture(Path file, String digest, int width, int height, Glance glance) {}
 
     EntryCheck(Path root, Entry entry) {
         this.root = root;
@@ -35,8 +37,8 @@ final class EntryCheck {
 
     /** With no reader for boxes, the label is a mask. */
     CheckedEntry run(@Nullable YoloLabels labels) {
-        Picture rgb = attempt(entry.rgb(), file -> picture(file, ImageCodec::colour));
-        Picture aux = attempt(entry.aux(), file -> picture(file, ImageCodec::sensor));
+        Picture rgb = attempt(entry.rgb(), file -> picture(file, b -> Glance.colour(b, 0)));
+        Picture aux = attempt(entry.aux(), file -> picture(file, b -> Glance.sensor(b, 0, Calibration.NONE)));
         Picture mask = labels == null ? attempt(entry.label(), this::mask) : null;
         List<Box> boxes = labels == null ? List.of() : attempt(entry.label(), labels::read);
         Picture view = entry.rgb() == null ? aux : rgb;
@@ -48,7 +50,7 @@ final class EntryCheck {
             compareShape(mask, view);
         }
         if (view == null || boxes == null || !problems.isEmpty()) {
-            return new CheckedEntry(null, Map.of(), List.copyOf(problems));
+            return new CheckedEntry(new Outcome(null, null, List.copyOf(problems)), Map.of());
         }
         var sample = new SampleRecord(
                 entry.name(),
@@ -59,8 +61,20 @@ final class EntryCheck {
                 digest(rgb),
                 digest(aux),
                 digest(mask),
-                boxes);
-        return new CheckedEntry(sample, Map.copyOf(files), List.of());
+                boxes,
+                null,
+                null);
+        return new CheckedEntry(
+                new Outcome(
+                        sample,
+                        Traits.of(
+                                rgb == null ? null : rgb.glance,
+                                aux == null ? null : aux.glance,
+                                mask == null ? null : mask.glance,
+                                String.valueOf(entry.aux()).contains("depth"),
+                                Map.of()),
+                        List.of()),
+                Map.copyOf(files));
     }
 
     private <T> @Nullable T attempt(@Nullable Path file, Function<Path, T> reader) {
@@ -70,21 +84,21 @@ final class EntryCheck {
         try {
             return reader.apply(file);
         } catch (BadInputException e) {
-            problems.add(Problem.at(root, file, String.valueOf(e.getMessage())));
+            problems.add(Problem.at(root, file, Problem.Kind.UNREADABLE, String.valueOf(e.getMessage())));
             return null;
         }
     }
 
-    private Picture picture(Path file, Function<byte[], Image> decoder) {
+    private Picture picture(Path file, Function<byte[], Glance> decoder) {
         byte[] bytes = UserFiles.bytes(file, UserFiles.MAX_IMAGE_MEGABYTES);
-        Image image = decoder.apply(bytes);
-        return new Picture(file, hash(file, bytes), image.width(), image.height());
+        Glance image = decoder.apply(bytes);
+        return new Picture(file, hash(file, bytes), image.width(), image.height(), image);
     }
 
     private Picture mask(Path file) {
         byte[] bytes = UserFiles.bytes(file, UserFiles.MAX_IMAGE_MEGABYTES);
-        Mask mask = ImageCodec.mask(bytes);
-        return new Picture(file, hash(file, bytes), mask.width(), mask.height());
+        Glance mask = Glance.mask(bytes, 0);
+        return new Picture(file, hash(file, bytes), mask.width(), mask.height(), mask);
     }
 
     private static @Nullable String digest(@Nullable Picture picture) {
@@ -95,7 +109,7 @@ final class EntryCheck {
         try {
             String digest = HexFormat.of()
                     .formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
-            files.put(digest, file);
+            files.put(digest, bytes);
             return digest;
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every Java runtime has SHA-256.", e);
@@ -108,6 +122,7 @@ final class EntryCheck {
             problems.add(Problem.at(
                     root,
                     picture.file,
+                    Problem.Kind.UNREADABLE,
                     ("It is %d × %d but %s is %d × %d, another shape, so the two cannot be laid over each"
                                     + " other. Crop or rotate them to the same view.")
                             .formatted(

@@ -2,6 +2,9 @@ package io.bifocal.data.dataset;
 
 import static java.util.stream.Collectors.joining;
 
+import io.bifocal.data.Problem;
+import io.bifocal.data.files.UserFiles;
+import io.bifocal.data.layout.Entry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -111,7 +114,7 @@ final class Pairing {
     }
 
     private void report(Path file, String message) {
-        problems.add(Problem.at(root, file, message));
+        problems.add(Problem.at(root, file, Problem.Kind.MISSING_PARTNER, message));
     }
 
     private @Nullable Path file(List<Found> complete, Role role) {

@@ -1,5 +1,6 @@
 package io.bifocal.data.dataset;
 
+import io.bifocal.data.files.UserFiles;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

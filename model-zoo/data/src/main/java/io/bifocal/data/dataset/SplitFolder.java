@@ -1,6 +1,8 @@
 package io.bifocal.data.dataset;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.data.Problem;
+import io.bifocal.data.files.UserFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +28,8 @@ record SplitFolder(String name, Path path, Map<Role, Path> roles) {
             if (!split.roles.isEmpty()) {
                 splits.add(split);
             } else if (!subfolders(folder).isEmpty()) {
-                problems.add(Problem.at(root, folder, "No folder in it has a known name. " + expected()));
+                problems.add(Problem.at(
+                        root, folder, Problem.Kind.NOT_READ, "No folder in it has a known name. " + expected()));
             }
         }
         if (whole.roles.isEmpty() && splits.isEmpty()) {

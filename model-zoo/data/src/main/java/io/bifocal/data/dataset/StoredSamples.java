@@ -4,6 +4,7 @@ import io.bifocal.data.BadInputException;
 import io.bifocal.data.Sample;
 import io.bifocal.data.Samples;
 import io.bifocal.data.detection.Boxes;
+import io.bifocal.data.image.Calibration;
 import io.bifocal.data.image.Image;
 import io.bifocal.data.image.ImageCodec;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +35,20 @@ public final class StoredSamples implements Samples {
     public Sample get(int index) {
         SampleRecord stored = records.get(index);
         String mask = stored.mask();
+        int border = Objects.requireNonNullElse(stored.border(), 0);
+        Calibration calibration = Objects.requireNonNullElse(stored.calibration(), Calibration.NONE);
+        int width = stored.width() + 2 * border;
+        int height = stored.height() + 2 * border;
         return new Sample(
                 stored.name(),
-                picture(stored, stored.rgb(), ImageCodec::colour),
-                picture(stored, stored.aux(), ImageCodec::sensor),
-                mask == null ? new Boxes(stored.boxes()) : read(stored, mask, ImageCodec::mask));
+                picture(stored, stored.rgb(), file -> ImageCodec.colour(file).inside(border)),
+                picture(
+                        stored,
+                        stored.aux(),
+                        file -> calibration.apply(file, width, height).inside(border)),
+                mask == null
+                        ? new Boxes(stored.boxes())
+                        : read(stored, mask, ImageCodec::mask).inside(border));
     }
 
     private Image picture(SampleRecord stored, @Nullable String digest, Function<byte[], Image> decoder) {

@@ -2,6 +2,7 @@ package io.bifocal.data.dataset;
 
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.detection.Box;
+import io.bifocal.data.files.UserFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

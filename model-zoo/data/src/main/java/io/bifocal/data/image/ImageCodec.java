@@ -1,5 +1,7 @@
 package io.bifocal.data.image;
 
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_QUALITY;
+
 import io.bifocal.data.BadInputException;
 
 /**
@@ -14,78 +16,62 @@ public final class ImageCodec {
 
     public static Image colour(byte[] file) {
         ImageHeader.check(file);
-        return OpenCv.picture(file, ImageCodec::narrowColour);
+        try (OpenCv decoded = OpenCv.decode(file)) {
+            return colour(decoded);
+        }
     }
 
-    /** Depth, thermal or infrared. More than 8 bits are stretched over the image's own range. */
+    /** Depth, thermal or infrared, of which nothing is known. {@link Calibration#apply} reads one that is described. */
     public static Image sensor(byte[] file) {
-        ImageHeader.check(file);
-        return OpenCv.picture(file, ImageCodec::stretch);
+        return Calibration.NONE.apply(file, 0, 0);
     }
 
     public static Mask mask(byte[] file) {
         boolean transparent = ImageHeader.check(file).transparent();
-        Levels grey = OpenCv.grey(file);
-        float white = grey.white();
-        float max = grey.max();
-        if (max > 0 && Math.round(max * 255 / white) <= Mask.BACKGROUND) {
-            throw new BadInputException(("The mask's brightest value is %.4g of %.0f, so it marks no object, yet it is"
-                            + " not blank. Save objects as white on black.")
-                    .formatted(max, white));
+        try (OpenCv decoded = OpenCv.decode(file)) {
+            return MaskValues.of(decoded, transparent ? OpenCv.alpha(file) : null);
         }
-        byte[] values = grey.bytes(0, white);
-        if (transparent) {
-            applyOpacity(values, OpenCv.alpha(file));
+    }
+
+    /** A map such as a model's prediction, which unlike a mask may be dim all over. */
+    public static Mask grey(byte[] file) {
+        ImageHeader.check(file);
+        try (OpenCv decoded = OpenCv.decode(file)) {
+            return MaskValues.grey(decoded);
         }
-        return new Mask(grey.width(), grey.height(), values);
     }
 
     public static byte[] png(Image image) {
-        return OpenCv.png(image.width(), image.height(), 3, image.pixels());
+        return encode(OpenCv.of(image.width(), image.height(), 3, image.pixels()), ".png");
     }
 
     public static byte[] png(Mask mask) {
-        return OpenCv.png(mask.width(), mask.height(), 1, mask.values());
+        return encode(OpenCv.of(mask.width(), mask.height(), 1, mask.values()), ".png");
     }
 
-    private static Image narrowColour(Levels levels) {
+    /** @param quality from 0 to 100 */
+    public static byte[] jpeg(Image image, int quality) {
+        return encode(
+                OpenCv.of(image.width(), image.height(), 3, image.pixels()), ".jpg", IMWRITE_JPEG_QUALITY, quality);
+    }
+
+    static Image colour(OpenCv decoded) {
+        if (decoded.hasEightBits()) {
+            return decoded.image();
+        }
+        Levels levels = decoded.levels();
         float max = levels.max();
         if (max > 1 && (max < TWELVE_BIT || max > Levels.SIXTEEN_BIT)) {
             throw new BadInputException(("The colour image has more than 8 bits and its brightest value is %.0f, so"
                             + " white is unknown. Save it with 8 bits, or scaled to all 16.")
                     .formatted(max));
         }
-        return new Image(levels.width(), levels.height(), levels.bytes(0, levels.white()));
+        return Image.of(levels.width(), levels.height(), levels.bytes(0, levels.white()));
     }
 
-    private static Image stretch(Levels levels) {
-        float min = Float.POSITIVE_INFINITY;
-        float max = Float.NEGATIVE_INFINITY;
-        for (float value : levels.values()) {
-            // Holes and saturated pixels are no readings, and one of them would squeeze the rest into a few levels.
-            if (value != 0 && value != Levels.SIXTEEN_BIT && Float.isFinite(value)) {
-                min = Math.min(min, value);
-                max = Math.max(max, value);
-            }
-        }
-        byte[] pixels = min < max ? levels.bytes(min, max) : levels.bytes(0, levels.max());
-        return new Image(levels.width(), levels.height(), pixels);
-    }
-
-    /** What is transparent is background. Where all that shows is black, the shape is the opacity itself. */
-    private static void applyOpacity(byte[] values, Levels alpha) {
-        byte[] opacity = alpha.bytes(0, alpha.max());
-        boolean cutOut = false;
-        boolean black = true;
-        for (int i = 0; i < values.length; i++) {
-            cutOut |= opacity[i] != (byte) 255;
-            black &= opacity[i] == 0 || values[i] == 0;
-        }
-        if (!cutOut || alpha.max() == 0) {
-            return;
-        }
-        for (int i = 0; i < values.length; i++) {
-            values[i] = black ? opacity[i] : (byte) ((values[i] & 255) * (opacity[i] & 255) / 255);
+    private static byte[] encode(OpenCv pixels, String extension, int... options) {
+        try (pixels) {
+            return pixels.encode(extension, options);
         }
     }
 }

@@ -11,6 +11,11 @@ public record Mask(int width, int height, byte[] values) implements Label {
         return (values[pixel] & 255) > BACKGROUND;
     }
 
+    /** Without this many pixels on each side. */
+    public Mask inside(int border) {
+        return new Mask(width - 2 * border, height - 2 * border, Resize.crop(values, 1, width, height, border));
+    }
+
     public Mask resized(int newWidth, int newHeight) {
         return new Mask(newWidth, newHeight, Resize.apply(values, 1, width, height, newWidth, newHeight));
     }

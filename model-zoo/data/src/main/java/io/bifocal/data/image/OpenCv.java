@@ -2,6 +2,7 @@ package io.bifocal.data.image;
 
 import static org.bytedeco.opencv.global.opencv_core.CV_16U;
 import static org.bytedeco.opencv.global.opencv_core.CV_32F;
+import static org.bytedeco.opencv.global.opencv_core.CV_64F;
 import static org.bytedeco.opencv.global.opencv_core.CV_8U;
 import static org.bytedeco.opencv.global.opencv_core.CV_8UC;
 import static org.bytedeco.opencv.global.opencv_core.extractChannel;
@@ -15,16 +16,28 @@ import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2GRAY;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2RGB;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_GRAY2RGB;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2BGR;
+import static org.bytedeco.opencv.global.opencv_imgproc.INTER_AREA;
+import static org.bytedeco.opencv.global.opencv_imgproc.INTER_NEAREST_EXACT;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
+import static org.bytedeco.opencv.global.opencv_imgproc.resize;
+import static org.bytedeco.opencv.global.opencv_imgproc.warpPerspective;
 
 import io.bifocal.data.BadInputException;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.javacpp.FloatPointer;
+import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.opencv.opencv_core.Mat;
+import org.bytedeco.opencv.opencv_core.Rect;
+import org.bytedeco.opencv.opencv_core.Size;
 
-/** The only class that touches OpenCV, so that everything but reading and writing files works without it. */
-final class OpenCv {
+/**
+ * Pixels in native memory, grey or in OpenCV's colour order. This is the only class that touches OpenCV, so that
+ * everything but reading and writing files works without it.
+ */
+final class OpenCv implements AutoCloseable {
     static {
         // JavaCPP refuses to allocate once the process outgrows a multiple of the heap, as one that trains does.
         System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxPhysicalBytes", "0");
@@ -32,50 +45,119 @@ final class OpenCv {
         setNumThreads(0);
     }
 
-    private OpenCv() {}
+    private final Mat pixels;
 
-    /** Three channels, upright. {@code narrow} is given the values of a file that has more than 8 bits. */
-    static Image picture(byte[] file, Function<Levels, Image> narrow) {
-        try (Mat decoded = decode(file, IMREAD_ANYCOLOR | IMREAD_ANYDEPTH);
-                Mat rgb = new Mat()) {
-            if (decoded.depth() != CV_8U) {
-                return narrow.apply(levels(decoded, decoded.channels() == 1 ? COLOR_GRAY2RGB : COLOR_BGR2RGB));
-            }
-            cvtColor(decoded, rgb, decoded.channels() == 1 ? COLOR_GRAY2RGB : COLOR_BGR2RGB);
-            byte[] pixels = new byte[rgb.cols() * rgb.rows() * 3];
-            rgb.data().get(pixels);
-            return new Image(rgb.cols(), rgb.rows(), pixels);
-        }
+    private OpenCv(Mat pixels) {
+        this.pixels = pixels;
     }
 
-    /** One channel, upright. */
-    static Levels grey(byte[] file) {
-        try (Mat decoded = decode(file, IMREAD_ANYCOLOR | IMREAD_ANYDEPTH)) {
-            return decoded.channels() == 1 ? levels(decoded) : levels(decoded, COLOR_BGR2GRAY);
-        }
+    /** Upright, with one channel or three, at the file's own depth. */
+    static OpenCv decode(byte[] file) {
+        return decode(file, IMREAD_ANYCOLOR | IMREAD_ANYDEPTH);
     }
 
     /** The opacity of a file that has it. OpenCV drops that of some grey files. */
     static Levels alpha(byte[] file) {
-        try (Mat decoded = decode(file, IMREAD_UNCHANGED);
-                Mat alpha = new Mat()) {
-            if (decoded.channels() != 4) {
+        try (OpenCv decoded = decode(file, IMREAD_UNCHANGED)) {
+            if (decoded.pixels.channels() != 4) {
                 throw new BadInputException("This kind of transparency cannot be read. Save the image without it.");
             }
-            extractChannel(decoded, alpha, 3);
-            return levels(alpha);
+            try (OpenCv alpha = made(target -> extractChannel(decoded.pixels, target, 3))) {
+                return alpha.levels();
+            }
         }
     }
 
-    static byte[] png(int width, int height, int channels, byte[] values) {
-        try (Mat image = new Mat(height, width, CV_8UC(channels));
-                BytePointer encoded = new BytePointer()) {
-            image.data().put(values);
-            if (channels == 3) {
-                cvtColor(image, image, COLOR_RGB2BGR);
-            }
-            if (!imencode(".png", image, encoded)) {
-                throw new IllegalStateException("OpenCV could not encode a %d × %d PNG.".formatted(width, height));
+    static OpenCv of(int width, int height, int channels, byte[] values) {
+        var image = new Mat(height, width, CV_8UC(channels));
+        image.data().put(values);
+        if (channels == 3) {
+            cvtColor(image, image, COLOR_RGB2BGR);
+        }
+        return new OpenCv(image);
+    }
+
+    int width() {
+        return pixels.cols();
+    }
+
+    int height() {
+        return pixels.rows();
+    }
+
+    boolean hasEightBits() {
+        return pixels.depth() == CV_8U;
+    }
+
+    boolean isGrey() {
+        return pixels.channels() == 1;
+    }
+
+    /** Of 8-bit pixels. */
+    Image image() {
+        try (OpenCv rgb = converted(isGrey() ? COLOR_GRAY2RGB : COLOR_BGR2RGB)) {
+            return new Image(width(), height(), rgb.bytes());
+        }
+    }
+
+    /** Of 8-bit pixels. */
+    byte[] bytes() {
+        byte[] bytes = new byte[width() * height() * pixels.channels()];
+        pixels.data().get(bytes);
+        return bytes;
+    }
+
+    OpenCv grey() {
+        return isGrey() ? new OpenCv(new Mat(pixels)) : converted(COLOR_BGR2GRAY);
+    }
+
+    /** One value a pixel, or red, green and blue. */
+    Levels levels() {
+        try (OpenCv ordered = pixels.channels() == 3 ? converted(COLOR_BGR2RGB) : grey();
+                OpenCv floats = made(target -> ordered.pixels.convertTo(target, CV_32F))) {
+            float[] values = new float[width() * height() * pixels.channels()];
+            new FloatPointer(floats.pixels.data()).get(values);
+            return new Levels(width(), height(), values);
+        }
+    }
+
+    /** An even grid of the pixels inside a border. It costs the same whatever the image's size. */
+    OpenCv sampled(int border, int side) {
+        try (Rect inside = new Rect(border, border, width() - 2 * border, height() - 2 * border);
+                Mat view = new Mat(pixels, inside);
+                Size size = new Size(side, side)) {
+            return made(target -> resize(view, target, size, 0, 0, INTER_NEAREST_EXACT));
+        }
+    }
+
+    OpenCv averaged(int side) {
+        try (Size size = new Size(side, side)) {
+            return made(target -> resize(pixels, target, size, 0, 0, INTER_AREA));
+        }
+    }
+
+    /** Bilinear, and black where this image does not reach. The matrix is 3 × 3, row by row. */
+    OpenCv warped(double[] matrix, int width, int height) {
+        try (Mat homography = new Mat(3, 3, CV_64F);
+                Size size = new Size(width, height)) {
+            new DoublePointer(homography.data()).put(matrix);
+            return made(target -> warpPerspective(pixels, target, homography, size));
+        }
+    }
+
+    int checksum() {
+        var checksum = new CRC32C();
+        checksum.update(
+                pixels.data().capacity(pixels.total() * pixels.elemSize()).asByteBuffer());
+        return (int) checksum.getValue();
+    }
+
+    byte[] encode(String extension, int... options) {
+        try (BytePointer encoded = new BytePointer();
+                var settings = new IntPointer(options)) {
+            if (!imencode(extension, pixels, encoded, settings)) {
+                throw new IllegalStateException(
+                        "OpenCV could not encode %d × %d pixels as %s.".formatted(width(), height(), extension));
             }
             byte[] file = new byte[(int) encoded.limit()];
             encoded.get(file);
@@ -83,7 +165,12 @@ final class OpenCv {
         }
     }
 
-    private static Mat decode(byte[] file, int flags) {
+    @Override
+    public void close() {
+        pixels.close();
+    }
+
+    private static OpenCv decode(byte[] file, int flags) {
         try (Mat encoded = new Mat(1, file.length, CV_8U)) {
             encoded.data().put(file);
             Mat decoded = imdecode(encoded, flags);
@@ -91,25 +178,21 @@ final class OpenCv {
                 decoded.close();
                 throw new BadInputException(ImageHeader.DAMAGED);
             }
-            return decoded;
+            // Colour conversion and resizing take only 8-bit, 16-bit and float values.
+            if (decoded.depth() != CV_8U && decoded.depth() != CV_16U && decoded.depth() != CV_32F) {
+                decoded.convertTo(decoded, CV_32F);
+            }
+            return new OpenCv(decoded);
         }
     }
 
-    private static Levels levels(Mat image, int conversion) {
-        try (Mat converted = new Mat()) {
-            // Colour conversion takes only 8-bit, 16-bit and float values.
-            image.convertTo(converted, image.depth() == CV_8U || image.depth() == CV_16U ? -1 : CV_32F);
-            cvtColor(converted, converted, conversion);
-            return levels(converted);
-        }
+    private OpenCv converted(int conversion) {
+        return made(target -> cvtColor(pixels, target, conversion));
     }
 
-    private static Levels levels(Mat image) {
-        try (Mat floats = new Mat()) {
-            image.convertTo(floats, CV_32F);
-            float[] values = new float[image.cols() * image.rows() * image.channels()];
-            new FloatPointer(floats.data()).get(values);
-            return new Levels(image.cols(), image.rows(), values);
-        }
+    private static OpenCv made(Consumer<Mat> fill) {
+        var target = new Mat();
+        fill.accept(target);
+        return new OpenCv(target);
     }
 }

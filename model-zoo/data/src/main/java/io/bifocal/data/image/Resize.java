@@ -30,6 +30,18 @@ final class Resize {
         return target;
     }
 
+    static byte[] crop(byte[] source, int channels, int width, int height, int border) {
+        if (border == 0) {
+            return source;
+        }
+        int row = (width - 2 * border) * channels;
+        byte[] target = new byte[row * (height - 2 * border)];
+        for (int y = border; y < height - border; y++) {
+            System.arraycopy(source, (y * width + border) * channels, target, (y - border) * row, row);
+        }
+        return target;
+    }
+
     private static void blendRows(byte[] source, Taps rows, int[] line) {
         Arrays.fill(line, 0);
         for (int tap = 0; tap < rows.weights.length; tap++) {

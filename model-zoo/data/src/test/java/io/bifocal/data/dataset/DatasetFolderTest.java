@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Batch;
 import io.bifocal.data.Fixtures;
+import io.bifocal.data.Problem;
 import io.bifocal.data.Sample;
 import io.bifocal.data.TrainingView;
 import io.bifocal.data.detection.Box;
 import io.bifocal.data.detection.Boxes;
 import io.bifocal.data.image.ImageCodec;
+import io.bifocal.data.layout.Entry;
+import io.bifocal.data.report.DatasetReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +40,10 @@ class DatasetFolderTest {
         assertThat(report.task()).isEqualTo(task);
         assertThat(report.samples()).isEqualTo(samples);
         assertThat(report.objects()).isEqualTo(objects);
-        assertThat(report.problems()).hasSize(problems);
+        assertThat(report.problems())
+                .filteredOn(problem -> problem.kind().leavesOut())
+                .filteredOn(problem -> problem.kind().leavesOut())
+                .hasSize(problems);
     }
 
     @Test
@@ -69,6 +75,7 @@ class DatasetFolderTest {
 
         assertThat(report.splits()).isEqualTo(Map.of("train", 1));
         assertThat(report.problems())
+                .filteredOn(problem -> problem.kind().leavesOut())
                 .extracting(Problem::file)
                 .containsExactlyInAnyOrder(
                         "train/RGB/lonely.png",
@@ -96,6 +103,7 @@ class DatasetFolderTest {
         picture("GT/a.png", maskWidth, maskHeight);
 
         assertThat(DatasetReport.of(DatasetFolder.open(root)).problems())
+                .filteredOn(problem -> problem.kind().leavesOut())
                 .extracting(Problem::file)
                 .isEqualTo(refused.isEmpty() ? List.of() : List.of(refused));
     }
@@ -142,7 +150,7 @@ class DatasetFolderTest {
         DatasetFolder folder = DatasetFolder.open(root);
         CheckedEntry checked = folder.check(folder.entries().getFirst());
         for (var file : checked.files().entrySet()) {
-            Files.move(file.getValue(), store.resolve(file.getKey()));
+            Files.write(store.resolve(file.getKey()), file.getValue());
         }
         Files.delete(root.resolve("labels/01N.txt"));
         SampleRecord stored = SampleRecord.fromJson(checked.sample().toJson());

@@ -1,4 +1,4 @@
-package io.bifocal.data.dataset;
+package io.bifocal.data.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,20 +14,20 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Listing and reading, within limits, files that a user brought. */
-final class UserFiles {
-    static final int MAX_IMAGE_MEGABYTES = 256;
+public final class UserFiles {
+    public static final int MAX_IMAGE_MEGABYTES = 256;
 
     private static final int MAX_TEXT_MEGABYTES = 1;
     private static final Set<String> JUNK = Set.of("thumbs.db", "desktop.ini", "__macosx", "@eadir");
 
     private UserFiles() {}
 
-    static String lowerName(Path path) {
+    public static String lowerName(Path path) {
         return path.getFileName().toString().toLowerCase(Locale.ROOT);
     }
 
     /** In order of name, without what file managers and editors leave behind. */
-    static List<Path> list(Path folder) {
+    public static List<Path> list(Path folder) {
         try (Stream<Path> children = Files.list(folder)) {
             return children.filter(child -> !isJunk(lowerName(child))).sorted().toList();
         } catch (IOException e) {
@@ -35,7 +35,7 @@ final class UserFiles {
         }
     }
 
-    static byte[] bytes(Path file, int maxMegabytes) {
+    public static byte[] bytes(Path file, int maxMegabytes) {
         try {
             // Reading a pipe or a device might never end.
             if (!Files.isRegularFile(file)) {
@@ -51,7 +51,7 @@ final class UserFiles {
     }
 
     /** Every line, trimmed, with its spaces made plain and without a byte-order mark. */
-    static List<String> lines(Path file) {
+    public static List<String> lines(Path file) {
         try {
             String text = UTF_8.newDecoder()
                     .decode(ByteBuffer.wrap(bytes(file, MAX_TEXT_MEGABYTES)))
@@ -67,7 +67,7 @@ final class UserFiles {
     }
 
     /** A user's text, short enough to quote in a message. */
-    static String quote(String text) {
+    public static String quote(String text) {
         return "'" + (text.length() > 60 ? text.substring(0, 60) + "…" : text).replaceAll("\\p{Cntrl}", " ") + "'";
     }
 

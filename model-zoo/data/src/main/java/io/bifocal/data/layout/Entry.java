@@ -1,4 +1,4 @@
-package io.bifocal.data.dataset;
+package io.bifocal.data.layout;
 
 import java.nio.file.Path;
 import java.util.List;

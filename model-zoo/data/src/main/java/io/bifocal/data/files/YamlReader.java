@@ -1,4 +1,4 @@
-package io.bifocal.orchestrator.spec;
+package io.bifocal.data.files;
 
 import io.bifocal.data.BadInputException;
 import java.util.ArrayList;
@@ -25,8 +25,8 @@ import org.snakeyaml.engine.v2.schema.Schema;
  * Reads YAML, and so JSON, into maps, lists and text. Values stay text until their setting gives them a type, so that a
  * dataset named {@code 1.10} or {@code no} keeps its name.
  */
-final class YamlReader {
-    static final int MAX_DEPTH = 8;
+public final class YamlReader {
+    public static final int MAX_DEPTH = 8;
 
     /** Text that was copied from a web page has these in place of spaces. */
     private static final char NO_BREAK_SPACE = '\u00A0';
@@ -34,7 +34,7 @@ final class YamlReader {
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
 
     /** Writing with it puts quotes only where this reader needs them. */
-    static final Schema SCHEMA = new FailsafeSchema() {
+    public static final Schema SCHEMA = new FailsafeSchema() {
         @Override
         public ScalarResolver getScalarResolver() {
             return (value, plain) -> plain && NOTHING.contains(value) ? Tag.NULL : Tag.STR;
@@ -54,7 +54,7 @@ final class YamlReader {
     }
 
     /** @param subject what error messages call the text */
-    static @Nullable Object read(String text, String subject) {
+    public static @Nullable Object read(String text, String subject) {
         try {
             return new YamlReader(text, subject).document();
         } catch (MarkedYamlEngineException e) {
@@ -71,7 +71,7 @@ final class YamlReader {
             if (event.getEventId() == Event.ID.DocumentStart) {
                 Object next = value(events.next(), 0);
                 if (content != null && next != null) {
-                    throw wrong(event, "holds a second document. Put each experiment in a file of its own");
+                    throw wrong(event, "holds a second document. Put each in a file of its own");
                 }
                 content = next == null ? content : next;
             }
