@@ -2,6 +2,7 @@ package io.bifocal.runtime;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -26,6 +27,11 @@ public final class Native {
             new Native(LINKER.defaultLookup(), "setenv", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT))
                     .call(arena.allocateFrom(name), arena.allocateFrom(value), 1);
         }
+    }
+
+    /** Gives the system what the C library has kept for later, so that an idle process does not hold a run's memory. */
+    public static void returnFreedMemory() {
+        new Native(LINKER.defaultLookup(), "malloc_trim", FunctionDescriptor.of(JAVA_INT, JAVA_LONG)).call(0L);
     }
 
     /** The result, boxed; null if the function has none. */

@@ -5,6 +5,8 @@ import io.bifocal.graph.Norm;
 import io.bifocal.graph.Tensor;
 import io.bifocal.runtime.cuda.Context.Span;
 import io.bifocal.runtime.cuda.Launcher.Grid;
+import io.bifocal.runtime.kernel.Buffer;
+import io.bifocal.runtime.kernel.Kernel;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;

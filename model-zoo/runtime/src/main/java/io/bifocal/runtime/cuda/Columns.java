@@ -5,6 +5,7 @@ import static io.bifocal.runtime.cuda.Launcher.Grid.WARP;
 
 import io.bifocal.graph.Elementwise.Unary;
 import io.bifocal.runtime.cuda.Launcher.Grid;
+import io.bifocal.runtime.kernel.Buffer;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ record Columns(String type, long rows, long channels, int width, int lanes) {
         long channels = map.lengths()[map.lengths().length - 1];
         int width = map.aligned(maxWidth) && other.aligned(maxWidth) ? widest(channels, maxWidth) : 1;
         int lanes = (int) Math.min(Long.highestOneBit(2 * channels / width - 1), WARP);
-        return new Columns(map.type(), map.size() / channels, channels, width, lanes);
+        return new Columns(CudaSource.type(map.bfloat16()), map.size() / channels, channels, width, lanes);
     }
 
     /** The largest power of two, up to a limit, that divides a length. */

@@ -3,6 +3,7 @@ package io.bifocal.runtime.cuda;
 import static io.bifocal.runtime.cuda.Launcher.Grid.WARP;
 
 import io.bifocal.runtime.cuda.Launcher.Grid;
+import io.bifocal.runtime.kernel.Buffer;
 import java.util.List;
 import java.util.stream.LongStream;
 

@@ -6,6 +6,8 @@ import io.bifocal.graph.Shape;
 import io.bifocal.graph.Tensor;
 import io.bifocal.runtime.cuda.Context.Span;
 import io.bifocal.runtime.cuda.Launcher.Grid;
+import io.bifocal.runtime.kernel.Buffer;
+import io.bifocal.runtime.kernel.Kernel;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,8 @@ import io.bifocal.graph.Norm;
 import io.bifocal.graph.Plan;
 import io.bifocal.graph.Product;
 import io.bifocal.graph.Tensor;
+import io.bifocal.runtime.kernel.Kernel;
+import io.bifocal.runtime.kernel.Readers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,7 +26,7 @@ public final class Fusion {
     private final Plan plan;
     private final Predicate<Tensor> varies;
     private final Context context;
-    private final Map<Tensor, List<Tensor>> readers = new HashMap<>();
+    private final Readers readers;
     private final Map<Tensor, Kernel> kernels = new HashMap<>();
 
     /** The nodes that no kernel has taken yet. */
@@ -34,14 +36,12 @@ public final class Fusion {
         this.varies = varies;
         this.plan = plan;
         this.context = context;
+        readers = new Readers(plan);
     }
 
     /** Each kernel under the value that it makes. Only nodes that {@code varies} from run to run go into one. */
     public static Map<Tensor, Kernel> kernels(Plan plan, Predicate<Tensor> varies, Context context) {
         var fusion = new Fusion(plan, varies, context);
-        for (Tensor node : plan.nodes()) {
-            node.operands().forEach(operand -> fusion.readersOf(operand).add(node));
-        }
         List<Tensor> nodes = plan.nodes().stream().filter(varies).toList();
         fusion.free.addAll(nodes);
         nodes.forEach(fusion::takeLayer);
@@ -50,11 +50,7 @@ public final class Fusion {
     }
 
     private void takeLayer(Tensor node) {
-        List<Tensor> next = readersOf(node);
-        Unary activation =
-                next.size() == 1 && !isOutput(node) && next.getFirst().op() instanceof Unary op && op.differentiable()
-                        ? op
-                        : null;
+        Unary activation = readers.activation(node);
         switch (node.op()) {
             case Norm.LayerNorm op
             when LayerNormKernel.takes(node) -> take(node, null, new LayerNormKernel(context, op, node.operands()));
@@ -68,7 +64,7 @@ public final class Fusion {
     }
 
     private void take(Tensor node, @Nullable Unary activation, Kernel kernel) {
-        Tensor result = activation == null ? node : readersOf(node).getFirst();
+        Tensor result = activation == null ? node : readers.of(node).getFirst();
         free.remove(result);
         kernels.put(result, kernel);
     }
@@ -86,8 +82,8 @@ public final class Fusion {
             // Each operand's gradient is written in the result's shape, so a small value is better differentiated
             // apart.
             if (fusible(node)
-                    && !isOutput(node)
-                    && group.containsAll(readersOf(node))
+                    && !readers.isOutput(node)
+                    && group.containsAll(readers.of(node))
                     && (node.shape().equals(result.shape()) || !plan.hasGradient(node))) {
                 group.addFirst(node);
                 candidates.addAll(node.operands());
@@ -110,13 +106,5 @@ public final class Fusion {
                 && node.shape().rank() > 0
                 && node.operands().stream()
                         .allMatch(x -> x.shape().rank() > 0 || x.operands().isEmpty() || varies.test(x));
-    }
-
-    private boolean isOutput(Tensor node) {
-        return plan.outputs().containsValue(node);
-    }
-
-    private List<Tensor> readersOf(Tensor node) {
-        return readers.computeIfAbsent(node, _ -> new ArrayList<>());
     }
 }

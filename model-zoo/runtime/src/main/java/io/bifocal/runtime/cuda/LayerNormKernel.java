@@ -4,6 +4,8 @@ import io.bifocal.graph.Norm;
 import io.bifocal.graph.Tensor;
 import io.bifocal.runtime.cuda.Context.Span;
 import io.bifocal.runtime.cuda.Launcher.Grid;
+import io.bifocal.runtime.kernel.Buffer;
+import io.bifocal.runtime.kernel.Kernel;
 import java.util.List;
 
 /** Layer norm with several rows to a block. libtorch gives each row a block, which a narrow map leaves mostly idle. */

@@ -2,6 +2,8 @@ package io.bifocal.runtime.cuda;
 
 import io.bifocal.graph.Tensor;
 import io.bifocal.runtime.cuda.Launcher.Grid;
+import io.bifocal.runtime.kernel.Buffer;
+import io.bifocal.runtime.kernel.Kernel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -66,10 +68,11 @@ final class PointwiseKernel implements Kernel {
             }
             long inner = axes.getLast().strides[i];
             String layout = inner == 0 ? "REPEATED" : inner == 1 && aligned ? "PACKED" : "SCATTERED";
-            read.append("read<%d, %s, %s>(); ".formatted(i, in.get(i).type(), layout));
+            read.append("read<%d, %s, %s>(); "
+                    .formatted(i, CudaSource.type(in.get(i).bfloat16()), layout));
         }
         context.launch(
-                source.define("T", result.type())
+                source.define("T", CudaSource.type(result.bfloat16()))
                         .define("WIDTH", width)
                         .define("AXES", axes.size())
                         .define("READ", read),

@@ -11,14 +11,16 @@ import io.bifocal.graph.Shape;
 import io.bifocal.graph.Source;
 import io.bifocal.graph.Tensor;
 import io.bifocal.runtime.Feed;
-import io.bifocal.runtime.cuda.Buffer;
+import io.bifocal.runtime.cpu.CpuKernels;
+import io.bifocal.runtime.cpu.VectorScan;
 import io.bifocal.runtime.cuda.Context;
 import io.bifocal.runtime.cuda.CudaScan;
 import io.bifocal.runtime.cuda.Fusion;
 import io.bifocal.runtime.cuda.Gpu;
-import io.bifocal.runtime.cuda.Kernel;
 import io.bifocal.runtime.cuda.Launcher;
 import io.bifocal.runtime.cuda.Workspace;
+import io.bifocal.runtime.kernel.Buffer;
+import io.bifocal.runtime.kernel.Kernel;
 import io.bifocal.runtime.scan.ScanKernel;
 import io.bifocal.runtime.scan.ScanSize;
 import io.bifocal.runtime.torch.Pass.Step;
@@ -38,7 +40,7 @@ final class CompiledPlan implements Workspace, AutoCloseable {
     private final @Nullable Pass backward;
     private final ScriptModule module;
 
-    /** With a {@code launcher}, it uses the CUDA kernels; without, libtorch's operators and the CPU's scan. */
+    /** With a {@code launcher}, it uses the CUDA kernels; without, the CPU's. */
     CompiledPlan(Plan given, DeviceMemory memory, Precision precision, @Nullable Launcher launcher) {
         this.memory = memory;
         Plan plan = given.loss() == null ? Folding.apply(given, launcher != null) : given;
@@ -46,7 +48,10 @@ final class CompiledPlan implements Workspace, AutoCloseable {
         Predicate<Tensor> varies = node -> !bindings.bound(node);
         var kernels = new HashMap<Tensor, Kernel>();
         if (launcher == null) {
-            addScans(plan, Libtorch.cpuScan(), kernels);
+            if (precision == Precision.FLOAT32) {
+                kernels.putAll(CpuKernels.of(plan, varies, Libtorch.threads()));
+            }
+            addScans(plan, new VectorScan(Libtorch.threads()), kernels);
         } else {
             var context = new Context(launcher, this);
             kernels.putAll(Fusion.kernels(plan, varies, context));

@@ -12,6 +12,7 @@ import io.bifocal.graph.Array;
 import io.bifocal.graph.Shape;
 import io.bifocal.runtime.Device;
 import io.bifocal.runtime.Feed;
+import io.bifocal.runtime.Native;
 import io.bifocal.runtime.cuda.Launcher;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -68,6 +69,7 @@ public final class DeviceMemory implements AutoCloseable {
     @Override
     public void close() {
         manager.close();
+        Native.returnFreedMemory();
     }
 
     PtNDManager manager() {

@@ -6,8 +6,8 @@ import io.bifocal.graph.Plan;
 import io.bifocal.graph.Product;
 import io.bifocal.graph.Source;
 import io.bifocal.graph.Tensor;
-import io.bifocal.runtime.cuda.Kernel;
-import io.bifocal.runtime.cuda.Kernel.Form;
+import io.bifocal.runtime.kernel.Kernel;
+import io.bifocal.runtime.kernel.Kernel.Form;
 import io.bifocal.runtime.torch.Pass.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -125,7 +125,14 @@ final class ForwardPrinter {
         arguments.forEach(step.method::result);
         step.method.result(name(node));
         step.kernels.add(kernel);
-        return empty(like, call("size", like), types.low(node));
+        boolean resizes = node.op() instanceof Product.Resample;
+        List<Integer> lengths = node.shape().lengths();
+        return empty(
+                like,
+                resizes
+                        ? call("add", List.of(call("size", like, 0)), lengths.subList(1, lengths.size()))
+                        : call("size", like),
+                types.low(node));
     }
 
     /** An operand for one of libtorch's operators. */

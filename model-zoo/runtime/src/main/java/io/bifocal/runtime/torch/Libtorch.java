@@ -10,10 +10,9 @@ import ai.djl.pytorch.jni.JniUtils;
 import com.sun.management.OperatingSystemMXBean;
 import io.bifocal.runtime.Device;
 import io.bifocal.runtime.Native;
-import io.bifocal.runtime.cuda.Buffer;
+import io.bifocal.runtime.cpu.Team;
 import io.bifocal.runtime.cuda.CFunctions;
-import io.bifocal.runtime.scan.ScanKernel;
-import io.bifocal.runtime.scan.VectorScan;
+import io.bifocal.runtime.kernel.Buffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -54,8 +53,8 @@ public final class Libtorch {
         return ENGINE.getVersion();
     }
 
-    static ScanKernel cpuScan() {
-        return new VectorScan(THREADS);
+    static Team threads() {
+        return THREADS;
     }
 
     /** The address of a tensor's first element, with no bounds. It lasts as long as the tensor. */
@@ -85,6 +84,7 @@ public final class Libtorch {
         if (System.getenv("GOMP_SPINCOUNT") == null && System.getenv("OMP_WAIT_POLICY") == null) {
             Native.setEnvironment("GOMP_SPINCOUNT", "1000");
         }
+
         Engine engine = Engine.getEngine("PyTorch");
         // libtorch counts the machine's cores; Java also knows a container's limit.
         JniUtils.setNumThreads(

@@ -6,7 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
 import io.bifocal.runtime.Native;
-import io.bifocal.runtime.scan.Team;
+import io.bifocal.runtime.cpu.Team;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs Java tasks on libtorch's own OpenMP threads. Those spin for a while after each operator, so a second pool would
- * have to share the cores with them just when a scan begins.
+ * have to share the cores with them just when a kernel begins.
  */
 final class OpenMp implements Team {
     /** By the id of the thread that waits for each. */
@@ -57,6 +57,10 @@ final class OpenMp implements Team {
 
     @Override
     public void run(int count, IntConsumer task) {
+        if (count == 1) {
+            task.accept(0);
+            return;
+        }
         var next = new AtomicInteger();
         var failure = new AtomicReference<@Nullable Throwable>();
         long job = Thread.currentThread().threadId();
@@ -72,7 +76,7 @@ final class OpenMp implements Team {
         parallel.call(entry, job, threads, 0);
         jobs.remove(job);
         if (failure.get() != null) {
-            throw new IllegalStateException("The scan failed.", failure.get());
+            throw new IllegalStateException("A kernel failed.", failure.get());
         }
     }
 }

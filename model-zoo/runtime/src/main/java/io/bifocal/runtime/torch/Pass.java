@@ -2,7 +2,7 @@ package io.bifocal.runtime.torch;
 
 import static io.bifocal.runtime.torch.TorchOps.call;
 
-import io.bifocal.runtime.cuda.Kernel;
+import io.bifocal.runtime.kernel.Kernel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

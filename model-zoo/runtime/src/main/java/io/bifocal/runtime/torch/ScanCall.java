@@ -1,8 +1,8 @@
 package io.bifocal.runtime.torch;
 
 import io.bifocal.graph.Tensor;
-import io.bifocal.runtime.cuda.Buffer;
-import io.bifocal.runtime.cuda.Kernel;
+import io.bifocal.runtime.kernel.Buffer;
+import io.bifocal.runtime.kernel.Kernel;
 import io.bifocal.runtime.scan.ScanKernel;
 import io.bifocal.runtime.scan.ScanOperands;
 import io.bifocal.runtime.scan.ScanSize;

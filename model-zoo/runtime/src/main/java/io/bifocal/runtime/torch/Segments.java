@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bifocal.graph.Plan;
 import io.bifocal.graph.Source;
 import io.bifocal.graph.Tensor;
-import io.bifocal.runtime.cuda.Kernel;
+import io.bifocal.runtime.kernel.Kernel;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

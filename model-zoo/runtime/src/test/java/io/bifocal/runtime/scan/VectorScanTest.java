@@ -3,8 +3,9 @@ package io.bifocal.runtime.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.bifocal.runtime.cpu.Pool;
+import io.bifocal.runtime.cpu.VectorScan;
 import java.util.List;
-import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -12,13 +13,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 class VectorScanTest {
-    private record Pool(int threads) implements Team {
-        @Override
-        public void run(int count, IntConsumer task) {
-            IntStream.range(0, count).parallel().forEach(task);
-        }
-    }
-
     @Property(tries = 60, seed = "1")
     void matchesTheOracleAtAnySize(
             @ForAll long seed,

@@ -1,4 +1,4 @@
-package io.bifocal.runtime.cuda;
+package io.bifocal.runtime.kernel;
 
 import io.bifocal.graph.Tensor;
 import java.util.List;
@@ -15,7 +15,7 @@ public interface Kernel {
         ANY
     }
 
-    /** Unless they broadcast, the first has the result's shape. */
+    /** Unless they broadcast or the kernel resamples, the first has the result's shape. */
     List<Tensor> operands();
 
     default Form form(int operand) {

@@ -1,17 +1,17 @@
-package io.bifocal.runtime.scan;
+package io.bifocal.runtime.cpu;
 
-import static io.bifocal.runtime.scan.Lanes.BYTES;
-import static io.bifocal.runtime.scan.Lanes.LANES;
-import static io.bifocal.runtime.scan.Lanes.LOG2_E;
-import static io.bifocal.runtime.scan.Lanes.addProduct;
-import static io.bifocal.runtime.scan.Lanes.all;
-import static io.bifocal.runtime.scan.Lanes.exp2;
-import static io.bifocal.runtime.scan.Lanes.load;
-import static io.bifocal.runtime.scan.Lanes.store;
-import static io.bifocal.runtime.scan.Tile.CHUNK;
-import static io.bifocal.runtime.scan.Tile.COLUMN;
-import static io.bifocal.runtime.scan.Tile.INPUT;
-import static io.bifocal.runtime.scan.Tile.STEP;
+import static io.bifocal.runtime.cpu.Lanes.BYTES;
+import static io.bifocal.runtime.cpu.Lanes.LANES;
+import static io.bifocal.runtime.cpu.Lanes.LOG2_E;
+import static io.bifocal.runtime.cpu.Lanes.addProduct;
+import static io.bifocal.runtime.cpu.Lanes.all;
+import static io.bifocal.runtime.cpu.Lanes.exp2;
+import static io.bifocal.runtime.cpu.Lanes.load;
+import static io.bifocal.runtime.cpu.Lanes.store;
+import static io.bifocal.runtime.cpu.Tile.CHUNK;
+import static io.bifocal.runtime.cpu.Tile.COLUMN;
+import static io.bifocal.runtime.cpu.Tile.INPUT;
+import static io.bifocal.runtime.cpu.Tile.STEP;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import java.lang.foreign.MemorySegment;

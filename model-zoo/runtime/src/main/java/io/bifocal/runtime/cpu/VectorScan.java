@@ -1,7 +1,10 @@
-package io.bifocal.runtime.scan;
+package io.bifocal.runtime.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
+import io.bifocal.runtime.scan.ScanKernel;
+import io.bifocal.runtime.scan.ScanOperands;
+import io.bifocal.runtime.scan.ScanSize;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -1,17 +1,18 @@
-package io.bifocal.runtime.scan;
+package io.bifocal.runtime.cpu;
 
-import static io.bifocal.runtime.scan.Lanes.BYTES;
-import static io.bifocal.runtime.scan.Lanes.LANES;
-import static io.bifocal.runtime.scan.Lanes.LOG2_E;
-import static io.bifocal.runtime.scan.Lanes.all;
-import static io.bifocal.runtime.scan.Lanes.exp2;
-import static io.bifocal.runtime.scan.Lanes.get;
-import static io.bifocal.runtime.scan.Lanes.load;
-import static io.bifocal.runtime.scan.Lanes.log1p;
-import static io.bifocal.runtime.scan.Lanes.positive;
-import static io.bifocal.runtime.scan.Lanes.set;
-import static io.bifocal.runtime.scan.Lanes.store;
+import static io.bifocal.runtime.cpu.Lanes.BYTES;
+import static io.bifocal.runtime.cpu.Lanes.LANES;
+import static io.bifocal.runtime.cpu.Lanes.all;
+import static io.bifocal.runtime.cpu.Lanes.get;
+import static io.bifocal.runtime.cpu.Lanes.load;
+import static io.bifocal.runtime.cpu.Lanes.log1p;
+import static io.bifocal.runtime.cpu.Lanes.positive;
+import static io.bifocal.runtime.cpu.Lanes.set;
+import static io.bifocal.runtime.cpu.Lanes.store;
+import static io.bifocal.runtime.cpu.Lanes.tail;
 
+import io.bifocal.runtime.scan.ScanOperands;
+import io.bifocal.runtime.scan.ScanSize;
 import java.lang.foreign.Arena;
 import jdk.incubator.vector.FloatVector;
 
@@ -231,7 +232,7 @@ final class Tile implements AutoCloseable {
     private void exponentiate(int unusedVector) {
         for (int t = 0; t < tokens; t++) {
             long at = work + (long) t * BYTES;
-            store(at + TAIL, exp2(load(at + RAW).abs(), all(-LOG2_E)));
+            store(at + TAIL, tail(load(at + RAW)));
         }
     }
 

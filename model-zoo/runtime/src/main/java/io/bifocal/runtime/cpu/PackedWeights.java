@@ -1,8 +1,10 @@
-package io.bifocal.runtime.scan;
+package io.bifocal.runtime.cpu;
 
-import static io.bifocal.runtime.scan.Lanes.LANES;
+import static io.bifocal.runtime.cpu.Lanes.LANES;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
+import io.bifocal.runtime.scan.ScanOperands;
+import io.bifocal.runtime.scan.ScanSize;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,4 +1,4 @@
-package io.bifocal.runtime.scan;
+package io.bifocal.runtime.cpu;
 
 import static java.lang.invoke.MethodType.methodType;
 
@@ -14,16 +14,16 @@ import java.util.function.ObjIntConsumer;
  * @param <O> the class whose method the loop is
  */
 final class Loop<O> {
-    /** {@code row} is a state, a token, or a row of the step's projection. */
+    /** The two numbers say where to work, such as on which vector and which state. */
     interface Body<O> {
-        void run(O owner, int vector, int row);
+        void run(O owner, int first, int second);
     }
 
     @SuppressWarnings("FieldCanBeFinal")
     private MethodHandle handle;
 
     Loop(ObjIntConsumer<O> body) {
-        this((owner, vector, _) -> body.accept(owner, vector));
+        this((owner, first, _) -> body.accept(owner, first));
     }
 
     Loop(Body<O> body) {
@@ -36,13 +36,13 @@ final class Loop<O> {
         }
     }
 
-    void run(O owner, int vector) {
-        run(owner, vector, 0);
+    void run(O owner, int first) {
+        run(owner, first, 0);
     }
 
-    void run(O owner, int vector, int row) {
+    void run(O owner, int first, int second) {
         try {
-            handle.invokeExact((Object) owner, vector, row);
+            handle.invokeExact((Object) owner, first, second);
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }

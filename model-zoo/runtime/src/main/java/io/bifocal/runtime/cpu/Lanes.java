@@ -1,4 +1,4 @@
-package io.bifocal.runtime.scan;
+package io.bifocal.runtime.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -11,8 +11,8 @@ import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * Vector arithmetic for the scan. It uses only exactly rounded operations: the Vector API's own EXP and lane sums may
- * give other bits once the JIT has compiled them, which would make a resumed run differ.
+ * Vector arithmetic. It uses only exactly rounded operations: the Vector API's own EXP and lane sums may give other
+ * bits once the JIT has compiled them, which would make a resumed run differ.
  */
 final class Lanes {
     static {
@@ -66,10 +66,6 @@ final class Lanes {
         MEMORY.set(JAVA_FLOAT_UNALIGNED, address, value);
     }
 
-    static void copy(long from, long to, long bytes) {
-        MemorySegment.copy(MEMORY, from, MEMORY, to, bytes);
-    }
-
     static void clear(long address, long bytes) {
         MEMORY.asSlice(address, bytes).fill((byte) 0);
     }
@@ -108,6 +104,15 @@ final class Lanes {
                 f.fma(EXP_5, EXP_4).fma(f, EXP_3).fma(f, EXP_2).fma(f, EXP_1).fma(f, EXP_0);
         IntVector exponent = rounded.reinterpretAsInts().max(LEAST_ROUNDED).lanewise(LSHL, 23);
         return fraction.reinterpretAsInts().add(exponent).reinterpretAsFloats();
+    }
+
+    /** exp(−|z|), from which both the softplus and the sigmoid follow without overflow. */
+    static FloatVector tail(FloatVector z) {
+        return exp2(z.abs(), all(-LOG2_E));
+    }
+
+    static FloatVector sigmoid(FloatVector z, FloatVector tail) {
+        return all(1).blend(tail, z.lt(0)).div(tail.add(1));
     }
 
     /** ln(1 + x) for 0 ≤ x ≤ 1, by the series of 2·atanh(x / (2 + x)). */
