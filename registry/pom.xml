@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>io.bifocal</groupId>
+      <artifactId>bifocal-data</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.bifocal</groupId>
       <artifactId>bifocal-migrations</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -34,6 +34,9 @@ install_peers() {
       "$linters/bin/python" -m venv --clear "$venv"
       "$python" -m pip install --quiet --disable-pip-version-check --requirement "$requirements" ||
         fail "could not install $requirements."
+      # It asks for the build of OpenCV that needs display libraries, but works with the one that is there.
+      "$python" -m pip install --quiet --disable-pip-version-check --no-deps imagecorruptions==1.1.2 ||
+        fail "could not install imagecorruptions."
       touch "$venv/.complete"
     fi
   } 9>"$cache/lock"

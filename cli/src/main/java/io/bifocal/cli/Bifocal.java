@@ -2,6 +2,7 @@ package io.bifocal.cli;
 
 import io.bifocal.cli.dataset.DatasetCommand;
 import io.bifocal.cli.demo.DemoCommand;
+import io.bifocal.cli.experiment.CompareCommand;
 import io.bifocal.cli.experiment.DownloadCommand;
 import io.bifocal.cli.experiment.ListCommand;
 import io.bifocal.cli.experiment.RunCommand;
@@ -11,6 +12,7 @@ import io.bifocal.cli.local.DownCommand;
 import io.bifocal.cli.local.StatusCommand;
 import io.bifocal.cli.local.UpCommand;
 import io.bifocal.cli.model.DescribeCommand;
+import io.bifocal.cli.score.ScoreCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,6 +33,8 @@ import picocli.CommandLine.ScopeType;
             ListCommand.class,
             ShowCommand.class,
             WaitCommand.class,
+            CompareCommand.class,
+            ScoreCommand.class,
             DownloadCommand.class
         },
         footer = {

@@ -95,8 +95,10 @@ class ConsoleTest {
         WORKER.finish(WORKER.train(id, 120, 200));
         shows("detector@1");
         shows("at step 200");
-        assertThat(page.locator(".headline")).hasText(Pattern.compile("mAP50\\s+0.800"));
-        assertThat(page.locator("tr:has-text('night')")).containsText("−0.100");
+        assertThat(page.locator(".headline")).hasText(Pattern.compile("mAP50\\s+0.800\\s+95%: 0.700 to 0.900"));
+        assertThat(page.locator("section:has-text('Scores on')").first()).containsText("paper: 0.456");
+        assertThat(page.locator("tr:has-text('person')").first()).containsText("0.800");
+        assertThat(page.locator("tr:has-text('night')")).containsText("87%");
         page.getByText("Resolved configuration").click();
         shows("epochs: 20");
         look(page, "run-finished");
@@ -149,7 +151,7 @@ class ConsoleTest {
 
         assertThat(page.locator("figure:has-text('validation mAP50')")).containsText("0.8 at step 200");
         shows("20 chosen on the validation data");
-        assertThat(page.locator("#results .badge")).hasText("validation data");
+        assertThat(page.locator("#results .badge").first()).hasText("validation data");
         page.getByText("2 tensors").click();
         assertThat(page.getByText("stem.bias")).isVisible();
         look(page, "run-warm");

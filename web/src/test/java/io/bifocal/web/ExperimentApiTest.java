@@ -53,6 +53,8 @@ class ExperimentApiTest {
         assertThat(run.text("/weightsSha256")).hasSize(64);
         assertThat(run.text("/metrics/street~1val/map50")).isEqualTo("0.8");
         assertThat(run.text("/robustness/0/test")).isEqualTo("overexposure");
+        assertThat(run.json().at("/robustness/0/retained").doubleValue()).isEqualTo(0.75 / 0.8);
+        assertThat(run.text("/scores/0/interval/high")).isEqualTo("0.9");
         assertThat(run.text("/robustness/0/severity")).isEqualTo("1");
         assertThat(run.text("/robustness/4/scene")).isEqualTo("night");
         assertThat(run.text("/robustness/4/metrics/map50")).isEqualTo("0.7");

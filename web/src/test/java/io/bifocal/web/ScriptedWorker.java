@@ -1,5 +1,8 @@
 package io.bifocal.web;
 
+import io.bifocal.data.Assessment;
+import io.bifocal.data.ImageScore;
+import io.bifocal.data.statistics.Interval;
 import io.bifocal.orchestrator.Submissions;
 import io.bifocal.registry.Status;
 import io.bifocal.registry.artifact.Artifact;
@@ -18,13 +21,16 @@ import io.bifocal.registry.experiment.Evaluations;
 import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.Experiments;
 import io.bifocal.registry.experiment.Export;
+import io.bifocal.registry.experiment.Findings;
 import io.bifocal.registry.experiment.InitialWeights;
 import io.bifocal.registry.experiment.Lifecycle;
 import io.bifocal.registry.experiment.Outputs;
+import io.bifocal.registry.experiment.Score;
 import io.bifocal.registry.experiment.StageName;
 import io.bifocal.registry.model.ModelVersions;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -35,15 +41,27 @@ public record ScriptedWorker(Site site) {
     static final int STEPS = 200;
     static final String ONNX = "the bytes of an ONNX file";
 
+    private record Details(List<Map<String, ?>> classes) {}
+
     /** Adds a detection dataset with the splits train and val. */
     void addDataset(String name) {
-        finishImport(site.bean(Submissions.class)
-                .addDataset(name, site.data.resolve(name))
-                .id());
+        addDataset(name, 2);
+    }
+
+    void addDataset(String name, int tests) {
+        finishImport(
+                site.bean(Submissions.class)
+                        .addDataset(name, site.data.resolve(name))
+                        .id(),
+                tests);
     }
 
     public void finishImport(String id, DatasetImport.Problem... problems) {
-        List<StoredSample> samples = IntStream.range(0, 10)
+        finishImport(id, 2, problems);
+    }
+
+    private void finishImport(String id, int tests, DatasetImport.Problem... problems) {
+        List<StoredSample> samples = IntStream.range(0, 8 + tests)
                 .mapToObj(n -> new StoredSample(
                         n < 8 ? "train" : "val",
                         "p" + n,
@@ -92,11 +110,15 @@ public record ScriptedWorker(Site site) {
     }
 
     void finish(Attempt training) {
+        finish(training, 0.8);
+    }
+
+    void finish(Attempt training, double map50) {
         String id = training.experimentId();
         Outputs outputs = site.bean(Outputs.class);
         Integer bestEpoch = experiment(id).dataFor(DataUse.Role.VALIDATE).isEmpty() ? null : 20;
         training.succeed(() -> outputs.saveWeights(training, store("weights"), bestEpoch));
-        run(id, StageName.EVALUATE, attempt -> score(attempt, Condition.CLEAN, 0.8));
+        run(id, StageName.EVALUATE, attempt -> score(attempt, Condition.CLEAN, map50));
         run(id, StageName.ROBUSTNESS, attempt -> {
             IntStream.of(1, 3, 5)
                     .forEach(severity ->
@@ -131,8 +153,19 @@ public record ScriptedWorker(Site site) {
 
     private void score(Attempt attempt, Condition condition, double map50) {
         for (DataUse data : experiment(attempt.experimentId()).scoredData()) {
+            var details =
+                    new Details(List.of(Map.of("name", "person", "objects", 6, "metrics", Map.of("map50", map50))));
+            var assessment = new Assessment(
+                    Map.of("map", map50 / 2, "map50", map50), new Interval(map50 - 0.1, map50 + 0.1), details);
+            // Each image has one object, which the better runs find.
+            ImageScore image = ImageScore.fromJson("""
+                    {"format":"detection/1","classes":[{"id":0,"objects":1,"confidences":[0.9],"hits":[%d]}]}""".formatted(Math.round(map50)));
+            var paper = condition.equals(Condition.CLEAN) ? new Score.Paper("Table 9", Map.of("map", 0.456)) : null;
             site.bean(Evaluations.class)
-                    .saveSlice(attempt, data, condition, Map.of("map", map50 / 2, "map50", map50), data.samples());
+                    .save(
+                            attempt,
+                            new Findings(
+                                    data, condition, Collections.nCopies(data.samples(), image), assessment, paper));
         }
     }
 

@@ -22,6 +22,7 @@ import io.bifocal.registry.Status;
 import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.registry.experiment.CurvePoint;
 import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.experiment.Evaluations;
 import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.Outbox;
 import io.bifocal.registry.experiment.Score;
@@ -65,6 +66,12 @@ class ExperimentTest {
         });
         assertThat(detection.step()).isEqualTo(4);
         assertThat(detection.metrics()).containsOnlyKeys("streets/test");
+        assertThat(detection.scores())
+                .singleElement()
+                .extracting(Score::interval)
+                .isNotNull();
+        assertThat(bean(Evaluations.class).details(detection.id()).getFirst().details())
+                .containsKeys("classes", "confusion");
         assertThat(detection.onTrainingData()).isEmpty();
         assertThat(detection.modelVersion()).isEqualTo(new Experiment.Registered("Streets-at-night", 1));
         assertThat(detection.hardware()).isNotBlank();

@@ -9,6 +9,7 @@ import io.bifocal.cli.experiment.Report;
 import io.bifocal.cli.local.Build;
 import io.bifocal.cli.local.Home;
 import io.bifocal.cli.local.LocalStack;
+import io.bifocal.cli.score.ScoreText;
 import io.bifocal.cli.terminal.Action;
 import io.bifocal.cli.terminal.Progress;
 import io.bifocal.cli.terminal.Table;
@@ -108,7 +109,7 @@ public final class DemoCommand extends Action {
                     run.path("id").asString(),
                     run.path("name").asString(),
                     metric,
-                    Report.score(run.path("metrics").findPath(metric)),
+                    ScoreText.score(run.path("metrics").findPath(metric)),
                     robustness(run, test -> test.path("scene").asString("").equals("day")),
                     robustness(run, test -> test.path("scene").asString("").equals("night")),
                     robustness(run, test -> test.path("severity").asInt(0) == 5),
@@ -128,6 +129,6 @@ public final class DemoCommand extends Action {
     private static String robustness(JsonNode run, Predicate<JsonNode> which) {
         JsonNode test =
                 run.path("robustness").valueStream().filter(which).findFirst().orElse(MissingNode.getInstance());
-        return Report.score(test.path("metrics").path(run.path("headline").asString()));
+        return ScoreText.score(test.path("metrics").path(run.path("headline").asString()));
     }
 }

@@ -3,6 +3,7 @@ package io.bifocal.cli.experiment;
 import static java.util.stream.Collectors.joining;
 
 import io.bifocal.cli.api.Api;
+import io.bifocal.cli.score.ScoreText;
 import io.bifocal.cli.terminal.Action;
 import io.bifocal.cli.terminal.Table;
 import java.io.IOException;
@@ -51,7 +52,6 @@ public final class ListCommand extends Action {
         if (!item.hasNonNull("score")) {
             return "";
         }
-        String caveat = item.path("onTrainingData").asBoolean(false) ? " (on training data)" : "";
-        return item.path("headline").asString() + " " + Report.score(item.path("score")) + caveat;
+        return item.path("headline").asString() + " " + ScoreText.score(item.path("score")) + Report.caveat(item);
     }
 }

@@ -1,23 +1,18 @@
 package io.bifocal.cli.experiment;
 
-import static java.util.stream.Collectors.joining;
-
 import io.bifocal.cli.api.Api;
+import io.bifocal.cli.score.ScoreText;
 import io.bifocal.cli.terminal.Table;
 import io.bifocal.cli.terminal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** An experiment as text. */
 public final class Report {
     private Report() {}
-
-    /** A score, or a dash where there is none. */
-    public static String score(JsonNode value) {
-        return value.isNumber() ? Text.score(value.asDouble()) : "-";
-    }
 
     /** How far the ONNX file's outputs are from the trained model's. */
     public static String exportError(JsonNode experiment) {
@@ -50,35 +45,45 @@ public final class Report {
     }
 
     static String results(Api api, JsonNode experiment) {
-        return metrics(experiment) + robustness(experiment) + outputs(api, experiment) + notes(experiment);
+        return results(api, experiment, MissingNode.getInstance());
     }
 
-    static String notes(JsonNode experiment) {
-        return experiment
-                .path("notes")
-                .valueStream()
-                .map(note -> "Note     " + note.asString() + "\n")
-                .collect(joining());
+    /** @param details by the label of each split */
+    static String results(Api api, JsonNode experiment, JsonNode details) {
+        var text = new StringBuilder();
+        for (JsonNode score : experiment.path("scores")) {
+            String data = score.path("data").asString();
+            text.append(data + caveat(score) + ": ")
+                    .append(ScoreText.summary(experiment.path("headline").asString(), score.path("metrics"), score))
+                    .append(paper(score))
+                    .append(ScoreText.details(details.path(data)));
+        }
+        return text + robustness(experiment) + outputs(api, experiment) + ScoreText.notes(experiment);
     }
 
-    private static String metrics(JsonNode experiment) {
-        JsonNode metrics = experiment.path("metrics");
-        if (metrics.isEmpty()) {
+    /** Why a score flatters the model, if it does. */
+    static String caveat(JsonNode score) {
+        if (score.path("onTrainingData").asBoolean(false)) {
+            return " (on training data)";
+        }
+        return score.path("onValidationData").asBoolean(false) ? " (validation data)" : "";
+    }
+
+    private static String paper(JsonNode score) {
+        JsonNode paper = score.path("paper");
+        if (!paper.isObject()) {
             return "";
         }
-        List<String> names = metrics.valueStream()
-                .flatMap(scores -> scores.propertyNames().stream())
-                .distinct()
-                .toList();
-        var header = new ArrayList<>(List.of("data"));
-        header.addAll(names);
-        var table = new Table(header);
-        metrics.forEachEntry((data, scores) -> {
-            var row = new ArrayList<>(List.of(label(experiment, data)));
-            names.forEach(name -> row.add(score(scores.path(name))));
-            table.row(row);
+        var header = new ArrayList<>(List.of(""));
+        var ours = new ArrayList<>(List.of("this run"));
+        var theirs =
+                new ArrayList<>(List.of("the paper (" + paper.path("source").asString() + ")"));
+        paper.path("metrics").forEachEntry((name, value) -> {
+            header.add(name);
+            ours.add(ScoreText.score(score.path("metrics").path(name)));
+            theirs.add(ScoreText.score(value));
         });
-        return table + "\n";
+        return new Table(header).row(ours).row(theirs) + "\n";
     }
 
     private static String robustness(JsonNode experiment) {
@@ -86,29 +91,18 @@ public final class Report {
             return "";
         }
         String headline = experiment.path("headline").asString();
-        var table = new Table("data", "test", headline);
+        var table = new Table("data", "test", headline, "95% interval", "retained");
         for (JsonNode result : experiment.path("robustness")) {
             String level = result.path(result.hasNonNull("scene") ? "scene" : "severity")
                     .asString();
             table.row(
-                    label(experiment, result.path("data").asString()),
+                    result.path("data").asString() + caveat(result),
                     result.path("test").asString() + " " + level,
-                    score(result.path("metrics").path(headline)));
+                    ScoreText.score(result.path("metrics").path(headline)),
+                    ScoreText.range(result.path("interval")),
+                    ScoreText.score(result.path("retained")));
         }
         return table + "\n";
-    }
-
-    private static String label(JsonNode experiment, String data) {
-        boolean seen = experiment
-                .path("onTrainingData")
-                .valueStream()
-                .anyMatch(key -> key.asString().equals(data));
-        boolean choseTheEpoch = experiment
-                .path("data")
-                .valueStream()
-                .anyMatch(use -> use.path("role").asString().equals("validate")
-                        && use.path("label").asString().equals(data));
-        return data + (seen ? " (on training data)" : choseTheEpoch ? " (validation data)" : "");
     }
 
     private static String outputs(Api api, JsonNode experiment) {

@@ -1,6 +1,7 @@
 package io.bifocal.cli.experiment;
 
 import io.bifocal.cli.api.Api;
+import io.bifocal.cli.score.ScoreText;
 import io.bifocal.cli.terminal.Action;
 import io.bifocal.cli.terminal.Text;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class RunCommand extends Action {
         JsonNode experiment = experimentFile.submit(api);
         String id = experiment.path("id").asString();
         String queued = "Queued experiment %s: %s".formatted(id, api.page(Experiments.path(id))) + "\n"
-                + Report.notes(experiment);
+                + ScoreText.notes(experiment);
         if (detach) {
             return new Result(experiment, queued);
         }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "show", description = "Show an experiment's stages and scores.")
 @SuppressWarnings("NullAway.Init")
@@ -17,7 +18,12 @@ public final class ShowCommand extends Action {
     protected Result run() throws IOException, InterruptedException {
         Api api = Api.connect();
         JsonNode experiment = api.get(Experiments.path(id));
+        ObjectNode details = experiment.asObject().putObject("details");
+        for (JsonNode split : api.get(Experiments.path(id) + "/details").path("items")) {
+            details.set(split.path("data").asString(), split.path("details"));
+        }
         return new Result(
-                experiment, Report.heading(experiment) + Report.stages(experiment) + Report.results(api, experiment));
+                experiment,
+                Report.heading(experiment) + Report.stages(experiment) + Report.results(api, experiment, details));
     }
 }

@@ -13,14 +13,20 @@ import tools.jackson.databind.json.JsonMapper;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "format")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = SaliencyScore.class, name = "saliency/1"),
-    @JsonSubTypes.Type(value = DetectionScore.class, name = "detection/1")
+    @JsonSubTypes.Type(value = DetectionScore.First.class, name = "detection/1"),
+    @JsonSubTypes.Type(value = DetectionScore.class, name = "detection/2")
 })
 public interface ImageScore {
+    /** The same score in its task's newest format. */
+    default ImageScore current() {
+        return this;
+    }
+
     default String toJson() {
         return JsonMapper.shared().writeValueAsString(this);
     }
 
     static ImageScore fromJson(String json) {
-        return JsonMapper.shared().readValue(json, ImageScore.class);
+        return JsonMapper.shared().readValue(json, ImageScore.class).current();
     }
 }

@@ -1,5 +1,6 @@
 package io.bifocal.data;
 
+import io.bifocal.data.statistics.Resamples;
 import java.util.List;
 import java.util.Map;
 
@@ -25,4 +26,10 @@ public interface Task {
 
     /** Metrics over a set of images, as fractions. */
     Map<String, Double> summarise(List<ImageScore> scores);
+
+    /** The same metrics with an interval and details. {@code classes} names the class ids, if the task has any. */
+    Assessment assess(List<ImageScore> scores, List<String> classes);
+
+    /** The headline metric of each resample of the images. */
+    double[] resample(List<ImageScore> scores, Resamples resamples);
 }

@@ -52,6 +52,10 @@ public final class Model {
             return family.pretrained(config);
         }
 
+        List<Published> published() {
+            return family.published(config);
+        }
+
         Prediction forward(int classes, Graph graph, Shape image) {
             var images = Streams.of(
                     sensors(),
@@ -106,6 +110,13 @@ public final class Model {
 
     public Pretrained pretrained() {
         return configured.pretrained();
+    }
+
+    /** What the paper reports on a test split of this dataset and size, if anything. */
+    public Optional<Published> published(String dataset, int images) {
+        return configured.published().stream()
+                .filter(result -> result.isOf(dataset, images))
+                .findFirst();
     }
 
     /** The preset's default recipe. */

@@ -37,6 +37,11 @@ public interface ModelFamily<C extends Record> {
         return _ -> List.of();
     }
 
+    /** The results in the family's paper that this configuration is to be held against. */
+    default List<Published> published(C config) {
+        return List.of();
+    }
+
     /** Records the network. Images are [batch, height, width, 3], from 0 to 1. */
     Prediction forward(C config, int classes, Scope root, Streams<Tensor> images);
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param bestEpoch the epoch whose weights validation chose; with no validation data, the last weights are used
  * @param metrics by the label of each split scored
  * @param onTrainingData the labels whose scores were made, in part or whole, on training images
+ * @param scores the same metrics, with all else that is known of them
  * @param hardware where it trained; likewise {@code codeVersion}
  * @param source the experiment file as submitted, with its overrides applied
  * @param spec the experiment file with every default filled in and every dataset pinned
@@ -40,6 +41,7 @@ public record Experiment(
         @Nullable String weightsSha256,
         Map<String, Map<String, Double>> metrics,
         List<String> onTrainingData,
+        List<Score> scores,
         List<Score> robustness,
         @Nullable Export export,
         @Nullable Registered modelVersion,

@@ -19,8 +19,12 @@ public class Experiments {
                 select d.*, v.name as dataset, v.version, v.digest, (v.splits ->> d.split)::int as samples
                 from e join experiment_data d on d.experiment_id = e.id join dataset_version v on v.id = d.version_id),
             scores as (
-                select s.*, data.label as data, data.overlap > 0 as on_training_data
-                from data join evaluation s on (s.experiment_id, s.data_position) = (data.experiment_id, data.position)),
+                select s.data_position, s.test, s.severity, s.scene, s.images, s.metrics, s."interval", s.paper,
+                    data.label as data, data.overlap > 0 as on_training_data, data.role = 'validate' as on_validation_data,
+                    (s.metrics ->> e.headline)::float8 / nullif((clean.metrics ->> e.headline)::float8, 0) as retained
+                from e, data join evaluation s on (s.experiment_id, s.data_position) = (data.experiment_id, data.position)
+                left join evaluation clean on (clean.experiment_id, clean.data_position) = (s.experiment_id, s.data_position)
+                    and clean.test = 'clean' and s.test <> 'clean'),
             stages as (
                 select s.*, array(select to_json(a) from stage_attempt a
                                   where (a.experiment_id, a.stage) = (e.id, s.name) order by number) as attempts
@@ -32,6 +36,7 @@ public class Experiments {
                 (select coalesce(json_object_agg(data, metrics order by data_position), '{}')
                  from scores where test = 'clean') as metrics,
                 array(select label from data where overlap > 0 order by position) as on_training_data,
+                array(select to_json(scores) from scores where test = 'clean' order by data_position) as scores,
                 array(select to_json(scores) from scores where test <> 'clean'
                       order by data_position, test, severity, scene) as robustness,
                 (select to_jsonb(x) || to_jsonb(files) from export x
@@ -51,10 +56,11 @@ public class Experiments {
 
     private static final String LIST = """
             select e.id, e.name, e.model, e.preset, e.status, e.headline, e.created_at, e.started_at, e.finished_at,
-                train.done as step, train.total as steps, tested.score, tested.scored_on,
+                train.done as step, train.total as steps, tested.score, tested."interval", tested.scored_on,
                 array(select label from experiment_data where experiment_id = e.id and role = 'train'
                       order by position) as trained_on,
                 coalesce(tested.overlap > 0, false) as on_training_data,
+                coalesce(tested.role = 'validate', false) as on_validation_data,
                 (select name from stage where experiment_id = e.id and status not in ('succeeded', 'skipped')
                  order by status <> 'failed', position limit 1) as stage
             from (select * from experiment
@@ -62,7 +68,7 @@ public class Experiments {
                   order by seq desc limit ?) e
             join stage train on (train.experiment_id, train.name) = (e.id, 'train')
             left join lateral (
-                select s.metrics -> e.headline as score, d.label as scored_on, d.overlap
+                select s.metrics -> e.headline as score, s."interval", d.label as scored_on, d.overlap, d.role
                 from evaluation s join experiment_data d on (d.experiment_id, d.position) = (e.id, s.data_position)
                 where s.experiment_id = e.id and s.test = 'clean'
                 order by d.role <> 'test', d.position limit 1) tested on true

@@ -1,9 +1,11 @@
 package io.bifocal.web.console;
 
+import io.bifocal.data.statistics.Interval;
 import java.text.NumberFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -16,21 +18,29 @@ public final class Formats {
         return value == null ? UNKNOWN : String.format(Locale.ROOT, "%.3f", value);
     }
 
-    /** A metric as papers print it: {@code map50} is mAP50, and {@code weightedF} is weighted F. */
-    public String metric(String key) {
-        if (key.startsWith("map")) {
-            return "mAP" + key.substring(3);
-        }
-        return key.length() <= 3 ? key.toUpperCase(Locale.ROOT) : key.replaceAll("(?<=[a-z])(?=[A-Z])", " ");
+    public String range(@Nullable Interval interval) {
+        return interval == null ? UNKNOWN : score(interval.low()) + " to " + score(interval.high());
     }
 
-    public String change(@Nullable Double value) {
-        if (value == null) {
-            return UNKNOWN;
-        }
-        return Math.abs(value) < 0.0005
-                ? "0.000"
-                : String.format(Locale.ROOT, "%+.3f", value).replace('-', '−');
+    public String percent(@Nullable Double fraction) {
+        return fraction == null ? UNKNOWN : Math.round(100 * fraction) + "%";
+    }
+
+    /** A metric as papers print it: {@code map50} is mAP50, and {@code weightedF} is weighted F. */
+    public String metric(String key) {
+        return key.matches("s|mae|f1")
+                ? key.toUpperCase(Locale.ROOT)
+                : words(key).replace("map", "mAP").replaceFirst("^ar", "AR").replace("ultralytics", "Ultralytics");
+    }
+
+    /** {@code lowLight} is low light. */
+    public String words(String key) {
+        return Pattern.compile("[A-Z](?=[a-z])|[A-Z]$")
+                .matcher(key)
+                .replaceAll(letter -> " "
+                        + (letter.end() == key.length()
+                                ? letter.group()
+                                : letter.group().toLowerCase(Locale.ROOT)));
     }
 
     public String scientific(double value) {

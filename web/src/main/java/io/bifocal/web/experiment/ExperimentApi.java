@@ -7,6 +7,7 @@ import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.registry.artifact.NamedArtifact;
 import io.bifocal.registry.experiment.CurvePoint;
 import io.bifocal.registry.experiment.Curves;
+import io.bifocal.registry.experiment.Evaluations;
 import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.registry.experiment.ExperimentSummary;
 import io.bifocal.registry.experiment.Experiments;
@@ -39,12 +40,19 @@ class ExperimentApi {
     private final Submissions submissions;
     private final Experiments experiments;
     private final Curves curves;
+    private final Evaluations evaluations;
     private final ArtifactStore store;
 
-    ExperimentApi(Submissions submissions, Experiments experiments, Curves curves, ArtifactStore store) {
+    ExperimentApi(
+            Submissions submissions,
+            Experiments experiments,
+            Curves curves,
+            Evaluations evaluations,
+            ArtifactStore store) {
         this.submissions = submissions;
         this.experiments = experiments;
         this.curves = curves;
+        this.evaluations = evaluations;
         this.store = store;
     }
 
@@ -78,6 +86,11 @@ class ExperimentApi {
     @GetMapping({ROOT + "/{id}/curves", "/experiments/{id}/curves"})
     Items<CurvePoint> curves(@PathVariable String id) {
         return new Items<>(curves.read(get(id).id(), CURVE_POINTS));
+    }
+
+    @GetMapping(ROOT + "/{id}/details")
+    Items<Evaluations.Details> details(@PathVariable String id) {
+        return new Items<>(evaluations.details(get(id).id()));
     }
 
     @GetMapping({ROOT + "/{id}/artifacts/{name}", "/experiments/{id}/artifacts/{name}"})

@@ -4,6 +4,7 @@ import io.bifocal.orchestrator.spec.SpecFile;
 import io.bifocal.registry.RegistryProperties;
 import io.bifocal.registry.experiment.Experiment;
 import java.net.URI;
+import java.util.HashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.ModelMap;
@@ -39,7 +40,12 @@ class ExperimentPages {
     @GetMapping("/experiments/{id}")
     String show(@PathVariable String id, ModelMap page) {
         Experiment run = api.get(id);
+        var classes = new HashMap<String, @Nullable Object>();
+        api.details(id)
+                .items()
+                .forEach(split -> classes.put(split.data(), split.details().get("classes")));
         page.addAttribute("run", run)
+                .addAttribute("classes", classes)
                 .addAttribute("robustness", RobustnessTable.of(run))
                 .addAttribute("configuration", SpecFile.toYaml(run.spec()))
                 .addAttribute("mlflow", link(run.mlflow()));

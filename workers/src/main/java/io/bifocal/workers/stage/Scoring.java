@@ -1,5 +1,6 @@
 package io.bifocal.workers.stage;
 
+import io.bifocal.data.Assessment;
 import io.bifocal.data.ImageScore;
 import io.bifocal.data.Samples;
 import io.bifocal.data.corruption.Corruption;
@@ -8,6 +9,8 @@ import io.bifocal.orchestrator.spec.ExperimentSpec;
 import io.bifocal.registry.experiment.Condition;
 import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.Evaluations;
+import io.bifocal.registry.experiment.Findings;
+import io.bifocal.registry.experiment.Score;
 import io.bifocal.runtime.Evaluation;
 import io.bifocal.runtime.torch.TorchPredictor;
 import java.util.ArrayList;
@@ -75,12 +78,7 @@ class Scoring {
                     Samples samples = pass.corruption().apply(inputs.samples(inputs.records(List.of(pass.data()))));
                     List<ImageScore> scores = Evaluation.run(
                             predictor, run.task(), samples, count -> run.pulse().reached(before + count, total));
-                    evaluations.save(
-                            run.attempt(),
-                            pass.data(),
-                            pass.condition(),
-                            run.task().summarise(scores),
-                            scores.stream().map(ImageScore::toJson).toList());
+                    save(run, pass.data(), pass.condition(), scores);
                 }
                 done += pass.data().samples();
             }
@@ -91,10 +89,10 @@ class Scoring {
     private void scoreScenes(StageRun run, DataUse data) {
         String id = run.experiment().id();
         List<SampleRecord> records = inputs.records(List.of(data));
-        List<String> kept = evaluations.imageScores(id, data, Condition.CLEAN);
+        List<ImageScore> kept = evaluations.imageScores(id, data, Condition.CLEAN);
         var byScene = new TreeMap<String, List<ImageScore>>();
         for (int i = 0; i < records.size(); i++) {
-            ImageScore score = ImageScore.fromJson(kept.get(i));
+            ImageScore score = kept.get(i);
             records.get(i)
                     .scenes()
                     .forEach(scene -> byScene.computeIfAbsent(scene, _ -> new ArrayList<>())
@@ -103,8 +101,19 @@ class Scoring {
         byScene.forEach((scene, scores) -> {
             Condition condition = Condition.inScene(scene);
             if (!evaluations.has(id, data, condition)) {
-                evaluations.saveSlice(run.attempt(), data, condition, run.task().summarise(scores), scores.size());
+                save(run, data, condition, scores);
             }
         });
+    }
+
+    private void save(StageRun run, DataUse data, Condition condition, List<ImageScore> scores) {
+        Assessment assessment = run.task().assess(scores, inputs.classes(run.experiment()));
+        Score.Paper paper = run.spec()
+                .model()
+                .published(data.dataset(), data.samples())
+                .filter(_ -> condition.equals(Condition.CLEAN) && data.overlap() == 0)
+                .map(result -> new Score.Paper(result.source(), new TreeMap<>(result.metrics())))
+                .orElse(null);
+        evaluations.save(run.attempt(), new Findings(data, condition, scores, assessment, paper));
     }
 }

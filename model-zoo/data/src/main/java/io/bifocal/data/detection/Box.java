@@ -64,9 +64,14 @@ public record Box(
     }
 
     double iou(Box other) {
+        double shared = intersection(other);
+        return shared == 0 ? 0 : shared / (area() + other.area() - shared);
+    }
+
+    double intersection(Box other) {
         double width = Math.min(x2, other.x2) - Math.max(x1, other.x1);
         double height = Math.min(y2, other.y2) - Math.max(y1, other.y1);
-        return width <= 0 || height <= 0 ? 0 : width * height / (area() + other.area() - width * height);
+        return width <= 0 || height <= 0 ? 0 : width * height;
     }
 
     /** Jackson leaves out a value that equals this filter. */

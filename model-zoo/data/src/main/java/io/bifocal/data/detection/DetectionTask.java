@@ -2,6 +2,7 @@ package io.bifocal.data.detection;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bifocal.data.Assessment;
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Batch;
 import io.bifocal.data.ImageScore;
@@ -12,6 +13,7 @@ import io.bifocal.data.TrainingView;
 import io.bifocal.data.augment.Batches;
 import io.bifocal.data.augment.Composition;
 import io.bifocal.data.augment.Tile;
+import io.bifocal.data.statistics.Resamples;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +73,26 @@ public final class DetectionTask implements Task {
 
     @Override
     public ImageScore score(Sample sample, int side, Map<String, float[]> outputs) {
+        return Matching.score(detections(sample, side, outputs), targets(sample));
+    }
+
+    @Override
+    public Map<String, Double> summarise(List<ImageScore> scores) {
+        return new DetectionSummary(own(scores)).metrics();
+    }
+
+    @Override
+    public Assessment assess(List<ImageScore> scores, List<String> classes) {
+        return new DetectionSummary(own(scores)).assess(classes::get);
+    }
+
+    @Override
+    public double[] resample(List<ImageScore> scores, Resamples resamples) {
+        return ResampledPrecision.map50(ClassRanking.of(own(scores)), resamples);
+    }
+
+    /** In pixels of the sample. */
+    private static List<Detection> detections(Sample sample, int side, Map<String, float[]> outputs) {
         float[] boxes = Outputs.require(outputs, "boxes");
         float[] scores = Outputs.require(outputs, "scores");
         int anchors = boxes.length / 4;
@@ -80,16 +102,35 @@ public final class DetectionTask implements Task {
                             .formatted(boxes.length, scores.length));
         }
         Letterbox letterbox = Letterbox.of(sample, side);
-        List<Detection> detections = Suppression.apply(boxes, scores, scores.length / anchors).stream()
-                .map(found -> new Detection(letterbox.toSample(found.box()), found.confidence()))
+        return Suppression.apply(boxes, scores, scores.length / anchors).stream()
+                .map(found -> new Detection(inPixels(letterbox.toSample(found.box()), sample), found.confidence()))
                 .toList();
-        return DetectionScore.of(detections, ((Boxes) sample.label()).boxes());
     }
 
-    @Override
-    public Map<String, Double> summarise(List<ImageScore> scores) {
-        return AveragePrecision.summarise(
-                scores.stream().map(DetectionScore.class::cast).toList());
+    private static List<Target> targets(Sample sample) {
+        return ((Boxes) sample.label())
+                .boxes().stream().map(box -> new Target(inPixels(box, sample))).toList();
+    }
+
+    private static Box inPixels(Box box, Sample sample) {
+        int width = sample.rgb().width();
+        int height = sample.rgb().height();
+        return new Box(
+                box.classId(),
+                pixel(box.x1(), width),
+                pixel(box.y1(), height),
+                pixel(box.x2(), width),
+                pixel(box.y2(), height),
+                box.kind());
+    }
+
+    /** Rounded, so that a label of whole pixels has them again and 32 × 32 stays on the border between two sizes. */
+    private static double pixel(double fraction, int length) {
+        return Math.rint(fraction * length * 1e6) / 1e6;
+    }
+
+    private static List<DetectionScore> own(List<ImageScore> scores) {
+        return scores.stream().map(DetectionScore.class::cast).toList();
     }
 
     /** In pixels of the square, without ignored boxes and those of which too little is left to learn from. */

@@ -6,10 +6,11 @@ import java.util.List;
 
 /** Non-maximum suppression within each class. */
 final class Suppression {
+    static final int MAX_DETECTIONS = 300;
+
     private static final float MIN_CONFIDENCE = 0.001f;
     private static final int MAX_CANDIDATES = 30_000;
     private static final double MAX_OVERLAP = 0.7;
-    private static final int MAX_DETECTIONS = 300;
 
     private Suppression() {}
 

@@ -75,7 +75,7 @@ public record Glance(int width, int height, int checksum, Image thumbnail) {
     }
 
     private boolean hasWhite() {
-        return MaskValues.max(grey()) > Mask.BACKGROUND + 1;
+        return MaskValues.max(grey(), Mask.BACKGROUND + 1) > Mask.BACKGROUND + 1;
     }
 
     private static OpenCv decode(byte[] file, int border) {

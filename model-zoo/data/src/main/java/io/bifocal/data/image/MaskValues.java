@@ -17,7 +17,7 @@ final class MaskValues {
         if (mask == null) {
             mask = grey(decoded);
         }
-        int max = max(mask.values());
+        int max = max(mask.values(), Mask.BACKGROUND);
         if (max > 0 && max <= Mask.BACKGROUND) {
             throw new BadInputException(("The mask's brightest value is %d of 255, so it marks no object, yet it is not"
                             + " blank. Save objects as white on black.")
@@ -37,7 +37,7 @@ final class MaskValues {
                 return new Mask(grey.width(), grey.height(), levels.bytes(0, levels.white()));
             }
             byte[] values = grey.bytes();
-            if (max(values) == 1) {
+            if (max(values, 1) == 1) {
                 for (int i = 0; i < values.length; i++) {
                     values[i] = (byte) -values[i];
                 }
@@ -46,10 +46,11 @@ final class MaskValues {
         }
     }
 
-    static int max(byte[] values) {
+    /** The highest value, or the first that is above {@code limit}. */
+    static int max(byte[] values, int limit) {
         int max = 0;
-        for (byte value : values) {
-            max = Math.max(max, value & 255);
+        for (int i = 0; i < values.length && max <= limit; i++) {
+            max = Math.max(max, values[i] & 255);
         }
         return max;
     }

@@ -6,13 +6,16 @@ import static io.bifocal.data.saliency.SaliencyScore.EPSILON;
 record Confusion(long hits, long falseAlarms, long object, long background) {
     private static final double BETA_SQUARED = 0.3;
 
+    double precision() {
+        return hits == 0 ? 0 : (double) hits / (hits + falseAlarms);
+    }
+
+    double recall() {
+        return hits == 0 ? 0 : (double) hits / object;
+    }
+
     double fMeasure() {
-        if (hits == 0) {
-            return 0;
-        }
-        double precision = (double) hits / (hits + falseAlarms);
-        double recall = (double) hits / object;
-        return (1 + BETA_SQUARED) * precision * recall / (BETA_SQUARED * precision + recall);
+        return hits == 0 ? 0 : (1 + BETA_SQUARED) * precision() * recall() / (BETA_SQUARED * precision() + recall());
     }
 
     /** The enhanced-alignment measure of Fan et al. (2018). It divides by one pixel too few, as its authors do. */

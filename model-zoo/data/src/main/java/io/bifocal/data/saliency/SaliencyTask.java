@@ -2,6 +2,7 @@ package io.bifocal.data.saliency;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bifocal.data.Assessment;
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Batch;
 import io.bifocal.data.ImageScore;
@@ -13,6 +14,7 @@ import io.bifocal.data.augment.Batches;
 import io.bifocal.data.augment.Composition;
 import io.bifocal.data.augment.Tile;
 import io.bifocal.data.image.Mask;
+import io.bifocal.data.statistics.Resamples;
 import java.util.List;
 import java.util.Map;
 
@@ -71,8 +73,21 @@ public final class SaliencyTask implements Task {
 
     @Override
     public Map<String, Double> summarise(List<ImageScore> scores) {
-        return SaliencyScore.summarise(
-                scores.stream().map(SaliencyScore.class::cast).toList());
+        return new SaliencySummary(own(scores)).metrics();
+    }
+
+    @Override
+    public Assessment assess(List<ImageScore> scores, List<String> classes) {
+        return new SaliencySummary(own(scores)).assess();
+    }
+
+    @Override
+    public double[] resample(List<ImageScore> scores, Resamples resamples) {
+        return SaliencySummary.resampledS(own(scores), resamples);
+    }
+
+    private static List<SaliencyScore> own(List<ImageScore> scores) {
+        return scores.stream().map(SaliencyScore.class::cast).toList();
     }
 
     private static Sample fit(Sample sample, int side) {

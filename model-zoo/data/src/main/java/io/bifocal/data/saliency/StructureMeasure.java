@@ -10,19 +10,19 @@ final class StructureMeasure {
     private StructureMeasure() {}
 
     /** The four blocks that meet just past the object's centroid. Some may be empty. */
-    static List<Histogram> blocks(Mask prediction, Mask truth) {
-        int width = truth.width();
-        int height = truth.height();
+    static List<Histogram> blocks(Mask prediction, Runs truth) {
+        int width = truth.width;
+        int height = truth.height;
         long count = 0;
         long sumX = 0;
         long sumY = 0;
         for (int y = 0; y < height; y++) {
-            for (int x = 0; x < width; x++) {
-                if (truth.isObject(y * width + x)) {
-                    count++;
-                    sumX += x;
-                    sumY += y;
-                }
+            int[] edges = truth.edges(y);
+            for (int edge = 1; edge < edges.length - 1; edge += 2) {
+                long length = (long) edges[edge + 1] - edges[edge];
+                count += length;
+                sumX += length * (edges[edge] + edges[edge + 1] - 1) / 2;
+                sumY += length * y;
             }
         }
         int cutX = (int) Math.rint(sumX / (double) Math.max(count, 1)) + 1;

@@ -12,44 +12,51 @@ final class WeightedF {
     private static final int TAPS = 2 * RADIUS + 1;
     private static final float[] GAUSSIAN = gaussian(5);
 
+    /** A pixel under the blur of an object pixel is within √18 of the object, so this far at most along each axis. */
+    private static final int REACH = 4;
+
     /** A false alarm's weight by squared distance from the object. At the table's end it is within 1e-7 of 2. */
     private static final double[] IMPORTANCE = IntStream.rangeClosed(0, 120 * 120)
             .mapToDouble(squared -> 2 - Math.pow(0.5, Math.sqrt(squared) / 5))
             .toArray();
 
     private final byte[] levels;
-    private final Mask truth;
+    private final Runs truth;
     private final double[] saliency;
     private final int width;
 
-    /** The last TAPS rows, padded with zeros, in which every pixel has the error of its nearest object pixel. */
+    /**
+     * The last TAPS rows, padded with zeros, in which every pixel has the error of its nearest object pixel. Pixels
+     * from which the blur cannot reach the object hold stale values.
+     */
     private final float[][] errors;
 
     private final float[] columnSums;
 
-    private WeightedF(Mask prediction, Mask truth, double[] saliency) {
+    private int y;
+    private double falseAlarms;
+
+    private WeightedF(Mask prediction, Runs truth, double[] saliency) {
         this.levels = prediction.values();
         this.truth = truth;
         this.saliency = saliency;
-        width = truth.width();
+        width = truth.width;
         errors = new float[TAPS][width + 2 * RADIUS];
         columnSums = new float[width + 2 * RADIUS];
     }
 
-    static double of(Mask prediction, Mask truth, double[] saliency, long objectPixels) {
-        return objectPixels == 0 ? 0 : new WeightedF(prediction, truth, saliency).measure(objectPixels);
+    static double of(Mask prediction, Runs truth, double[] saliency, long objectPixels) {
+        return objectPixels == 0 ? 0 : new WeightedF(prediction, truth, saliency).measure((int) objectPixels);
     }
 
-    private double measure(long objectPixels) {
-        var transform = new NearestObject(truth);
-        int[] nearest = new int[width];
-        int[] squaredDistances = new int[width];
+    private double measure(int objectPixels) {
+        var transform = new NearestObject(truth, objectPixels);
+        NearestObject.Listener background = this::background;
         double missed = 0;
-        double falseAlarms = 0;
-        for (int y = 0; y < truth.height() + RADIUS; y++) {
-            if (y < truth.height()) {
-                transform.row(y, nearest, squaredDistances);
-                falseAlarms += spread(y, nearest, squaredDistances);
+        for (y = 0; y < truth.height + RADIUS; y++) {
+            if (y < truth.height) {
+                transform.row(y, background);
+                object();
             } else {
                 Arrays.fill(errors[y % TAPS], 0);
             }
@@ -63,45 +70,67 @@ final class WeightedF {
         return 2 * recall * precision / (recall + precision + EPSILON);
     }
 
-    /** Fills in row y of the errors, and returns the weighted error of its background. */
-    private double spread(int y, int[] nearest, int[] squaredDistances) {
-        float[] row = errors[y % TAPS];
-        double sum = 0;
-        for (int x = 0; x < width; x++) {
-            int squared = squaredDistances[x];
-            // The blur never carries a farther pixel's error to the object.
-            if (squared <= 2 * RADIUS * RADIUS) {
-                row[x + RADIUS] = (float) (1 - saliency[levels[nearest[x]] & 255]);
+    private void background(int from, int to, int column, int row) {
+        int gap = (row - y) * (row - y);
+        if (gap <= REACH * REACH) {
+            float[] own = errors[y % TAPS];
+            for (int x = Math.max(from, column - REACH); x < Math.min(to, column + REACH + 1); x++) {
+                own[x + RADIUS] = error(row * width + column);
             }
-            if (squared > 0) {
-                sum += saliency[levels[y * width + x] & 255] * IMPORTANCE[Math.min(squared, IMPORTANCE.length - 1)];
+        }
+        double sum = 0;
+        for (int x = from; x < to; x++) {
+            int level = levels[y * width + x] & 255;
+            if (level != 0) {
+                sum += saliency[level] * IMPORTANCE[Math.min((x - column) * (x - column) + gap, IMPORTANCE.length - 1)];
+            }
+        }
+        falseAlarms += sum;
+    }
+
+    private void object() {
+        float[] own = errors[y % TAPS];
+        int[] edges = truth.edges(y);
+        for (int edge = 1; edge < edges.length - 1; edge += 2) {
+            for (int x = edges[edge]; x < edges[edge + 1]; x++) {
+                own[x + RADIUS] = error(y * width + x);
+            }
+        }
+    }
+
+    private float error(int objectPixel) {
+        return (float) (1 - saliency[levels[objectPixel] & 255]);
+    }
+
+    /** The error on a row of the object, where a pixel is forgiven down to the error of its surroundings. */
+    private double missed(int row) {
+        float[] own = errors[row % TAPS];
+        int[] edges = truth.edges(row);
+        double sum = 0;
+        for (int edge = 1; edge < edges.length - 1; edge += 2) {
+            blurColumns(row, edges[edge], edges[edge + 1] + 2 * RADIUS);
+            for (int x = edges[edge]; x < edges[edge + 1]; x++) {
+                if (own[x + RADIUS] > 0) {
+                    float blurred = 0;
+                    for (int tap = 0; tap < TAPS; tap++) {
+                        blurred += GAUSSIAN[tap] * columnSums[x + tap];
+                    }
+                    sum += Math.min(own[x + RADIUS], blurred);
+                }
             }
         }
         return sum;
     }
 
-    /** The error on row y of the object, where a pixel is forgiven down to the error of its surroundings. */
-    private double missed(int y) {
-        Arrays.fill(columnSums, 0);
+    private void blurColumns(int row, int from, int to) {
+        Arrays.fill(columnSums, from, to, 0);
         for (int tap = 0; tap < TAPS; tap++) {
-            float[] row = errors[Math.floorMod(y + tap - RADIUS, TAPS)];
+            float[] source = errors[Math.floorMod(row + tap - RADIUS, TAPS)];
             float weight = GAUSSIAN[tap];
-            for (int x = 0; x < columnSums.length; x++) {
-                columnSums[x] += weight * row[x];
+            for (int x = from; x < to; x++) {
+                columnSums[x] += weight * source[x];
             }
         }
-        float[] own = errors[y % TAPS];
-        double sum = 0;
-        for (int x = 0; x < width; x++) {
-            if (truth.isObject(y * width + x) && own[x + RADIUS] > 0) {
-                float blurred = 0;
-                for (int tap = 0; tap < TAPS; tap++) {
-                    blurred += GAUSSIAN[tap] * columnSums[x + tap];
-                }
-                sum += Math.min(own[x + RADIUS], blurred);
-            }
-        }
-        return sum;
     }
 
     private static float[] gaussian(double sigma) {

@@ -81,7 +81,7 @@ class DetectionTaskTest {
         float[] scores = {0.9f, 0, 0.8f, 0.7f, 0.6f, 0.0005f};
 
         assertThat(Suppression.apply(boxes, scores, 2))
-                .extracting(Detection::confidence)
+                .extracting(found -> (float) found.confidence())
                 .containsExactly(0.9f, 0.7f, 0.6f);
     }
 

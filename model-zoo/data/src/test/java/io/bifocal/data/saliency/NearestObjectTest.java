@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bifocal.data.Fixtures;
 import io.bifocal.data.image.Mask;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
@@ -22,9 +23,15 @@ class NearestObjectTest {
         int rarity = random.nextInt(2, 40);
         Mask mask = Fixtures.mask(width, height, (x, y) -> random.nextInt(rarity) == 0 ? 255 : 0);
         mask.values()[random.nextInt(width * height)] = (byte) 255;
-        var transform = new NearestObject(mask);
-        int[] nearest = new int[width];
-        int[] squared = new int[width];
+        int objectPixels =
+                (int) IntStream.range(0, width * height).filter(mask::isObject).count();
+        var transform = new NearestObject(new Runs(mask), objectPixels);
+        int[] nearest = IntStream.range(0, width * height).toArray();
+        for (int y = 0; y < height; y++) {
+            int start = y * width;
+            transform.row(
+                    y, (from, to, column, row) -> Arrays.fill(nearest, start + from, start + to, row * width + column));
+        }
 
         for (int pixel = 0; pixel < width * height; pixel++) {
             int x = pixel % width;
@@ -37,9 +44,7 @@ class NearestObjectTest {
                             .thenComparingInt(i -> i % width)
                             .thenComparingInt(i -> i))
                     .orElseThrow();
-            transform.row(y, nearest, squared);
-            assertThat(nearest[x]).isEqualTo(expected);
-            assertThat(squared[x]).isEqualTo(distance.applyAsInt(expected));
+            assertThat(nearest[pixel]).isEqualTo(expected);
         }
     }
 }

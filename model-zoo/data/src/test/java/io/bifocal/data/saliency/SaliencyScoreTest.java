@@ -6,13 +6,10 @@ import static org.assertj.core.api.Assertions.within;
 import io.bifocal.data.Fixtures;
 import io.bifocal.data.ImageScore;
 import io.bifocal.data.Sample;
+import io.bifocal.data.ScoredFiles;
 import io.bifocal.data.image.Image;
-import io.bifocal.data.image.ImageCodec;
 import io.bifocal.data.image.Mask;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -35,21 +32,13 @@ class SaliencyScoreTest {
 
     @ParameterizedTest
     @CsvSource({"pysodmetrics-cases, preds, stated_by_upstream_tests", "saliency-maps, predictions, values"})
-    void realMapsScoreAsInPySodMetrics(String set, String predictions, String key) throws IOException {
+    void realMapsScoreAsInPySodMetrics(String set, String predictions, String key) {
         Path folder = Fixtures.shared("metrics/" + set);
-        List<SaliencyScore> scores = new ArrayList<>();
-        try (var masks = Files.newDirectoryStream(folder.resolve("masks"))) {
-            for (Path mask : masks) {
-                scores.add(SaliencyScore.of(
-                        ImageCodec.mask(
-                                Files.readAllBytes(folder.resolve(predictions).resolve(mask.getFileName()))),
-                        ImageCodec.mask(Files.readAllBytes(mask))));
-            }
-        }
+        ScoredFiles scored = SaliencyFiles.score(folder.resolve(predictions), folder.resolve("masks"));
         JsonNode expected =
                 JsonMapper.shared().readTree(folder.resolve("expected.json")).get(key);
 
-        assertThat(SaliencyScore.summarise(scores))
+        assertThat(scored.assessment().metrics())
                 .containsOnlyKeys(THEIR_NAMES.keySet())
                 .allSatisfy((name, value) -> assertThat(value)
                         .isCloseTo(expected.get(THEIR_NAMES.get(name)).asDouble(), within(1e-6)));
@@ -104,12 +93,12 @@ class SaliencyScoreTest {
                 {"format":"saliency/1","mae":0.1,"s":0.2,"weightedF":0.3,"adaptiveF":0.4,"adaptiveE":0.5,
                  "object":[%s9],"background":[7%s]}""".formatted("0,".repeat(255), ",0".repeat(255)));
 
-        assertThat(SaliencyScore.summarise(List.of(stored)))
+        assertThat(new SaliencySummary(List.of(stored)).metrics())
                 .containsAllEntriesOf(Map.of(
                         "mae", 0.1, "s", 0.2, "weightedF", 0.3, "adaptiveF", 0.4, "adaptiveE", 0.5, "maxF", 1.0));
     }
 
     private static Map<String, Double> metrics(Mask prediction, Mask truth) {
-        return SaliencyScore.summarise(List.of(SaliencyScore.of(prediction, truth)));
+        return new SaliencySummary(List.of(SaliencyScore.of(prediction, truth))).metrics();
     }
 }

@@ -8,6 +8,7 @@ import io.bifocal.graph.Tensor;
 import io.bifocal.models.ModelFamily;
 import io.bifocal.models.Prediction;
 import io.bifocal.models.Pretrained;
+import io.bifocal.models.Published;
 import io.bifocal.models.Recipe;
 import io.bifocal.models.Recipe.Ema;
 import io.bifocal.models.Recipe.Optimizer;
@@ -74,6 +75,11 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
                 new Preset<>("paper", LdfeConfig.sized(Size.PAPER, Taps.POOLED), PAPER),
                 new Preset<>("stock", LdfeConfig.sized(Size.STOCK, Taps.STOCK), PAPER),
                 new Preset<>("nano", LdfeConfig.sized(Size.NANO, Taps.POOLED), SHORT));
+    }
+
+    @Override
+    public List<Published> published(LdfeConfig config) {
+        return LdfePaper.results(config.backbone());
     }
 
     @Override

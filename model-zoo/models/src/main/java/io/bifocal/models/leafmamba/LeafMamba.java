@@ -8,6 +8,7 @@ import io.bifocal.graph.Tensor;
 import io.bifocal.models.ModelFamily;
 import io.bifocal.models.Prediction;
 import io.bifocal.models.Pretrained;
+import io.bifocal.models.Published;
 import io.bifocal.models.Recipe;
 import io.bifocal.models.Recipe.Ema;
 import io.bifocal.models.Recipe.Optimizer;
@@ -75,6 +76,11 @@ public final class LeafMamba implements ModelFamily<LeafMambaConfig> {
         return List.of(
                 new Preset<>("paper", LeafMambaConfig.sized(VMAMBA_TINY_WIDTH, List.of(2, 2, 8, 2), 0.2), PAPER),
                 new Preset<>("nano", LeafMambaConfig.sized(16, List.of(2, 2, 2, 2), 0), SHORT));
+    }
+
+    @Override
+    public List<Published> published(LeafMambaConfig config) {
+        return LeafMambaPaper.RESULTS;
     }
 
     @Override

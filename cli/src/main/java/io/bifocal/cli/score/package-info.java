@@ -1,0 +1,5 @@
+/** Metrics for anyone's outputs, with no server. */
+@NullMarked
+package io.bifocal.cli.score;
+
+import org.jspecify.annotations.NullMarked;

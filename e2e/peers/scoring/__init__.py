@@ -1,0 +1,1 @@
+"""Generated predictions and labels, and what the public evaluators make of them."""
