@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from . import Network, state
+from . import Network, muon, state
 from .layers import Maps
 
 
@@ -18,7 +18,7 @@ class Training:
         self.model, self.recipe, self.batches_per_epoch = model.train(), recipe, batches_per_epoch
         self.batches = self.waiting = self.updates = 0
         self.accumulation = max(recipe["accumulateTo"] / recipe["batchSize"], 1)
-        self.optimizer = self._optimizer()
+        self.optimizers = self._optimizers()
         self.current = state(model)
         self.average = {name: x.clone() for name, x in self.current.items()} if recipe["ema"]["decay"] else {}
 
@@ -35,30 +35,33 @@ class Training:
     def weights(self) -> Maps:
         return self.average or self.current
 
-    def _optimizer(self) -> torch.optim.Optimizer:
+    def _optimizers(self) -> list[torch.optim.Optimizer]:
         settings, decay = self.recipe["optimizer"], self.recipe["optimizer"]["weightDecay"]
         if settings["sumImages"] and self.recipe["accumulateTo"]:
             decay *= self.recipe["batchSize"] * round(self.accumulation) / self.recipe["accumulateTo"]
+        matrices = muon.matrices(self.model) if settings["method"] == "muon" else []
         weights: list[Tensor] = []
         scales: list[Tensor] = []
         biases: list[Tensor] = []
         for module in self.model.modules():
             norm = isinstance(module, nn.BatchNorm2d | nn.LayerNorm | nn.GroupNorm)
             for name, parameter in module.named_parameters(recurse=False):
-                (biases if "bias" in name else scales if norm else weights).append(parameter)
+                if not any(parameter is matrix for matrix in matrices):
+                    (biases if "bias" in name else scales if norm else weights).append(parameter)
         groups: list[dict[str, Any]] = [
             {"params": weights, "weight_decay": decay, "first_rate": 0},
             {"params": scales, "weight_decay": 0, "first_rate": 0},
             {"params": biases, "weight_decay": 0, "first_rate": self.recipe["warmup"]["biasRate"]},
         ]
         if settings["method"] == "sgd":
-            return torch.optim.SGD(groups, momentum=settings["momentum"], nesterov=True, fused=True)
-        adam = torch.optim.AdamW if settings["method"] == "adamw" else torch.optim.Adam
-        return adam(groups, betas=(settings["momentum"], 0.999), fused=True)
+            return [torch.optim.SGD(groups, momentum=settings["momentum"], nesterov=True, fused=True)]
+        adam = torch.optim.Adam if settings["method"] == "adam" else torch.optim.AdamW
+        rest = adam(groups, betas=(settings["momentum"], 0.999), fused=True)
+        return [rest, muon.Muon(matrices, settings["momentum"], decay)] if matrices else [rest]
 
     def _update(self) -> None:
         settings, ema = self.recipe["optimizer"], self.recipe["ema"]
-        for group in self.optimizer.param_groups:
+        for group in (group for optimizer in self.optimizers for group in optimizer.param_groups):
             group["lr"] = self._warm(group["first_rate"], self._rate())
             if "momentum" in group:
                 group["momentum"] = self._warm(self.recipe["warmup"]["momentum"], settings["momentum"])
@@ -66,8 +69,9 @@ class Training:
             torch._foreach_div_([p.grad for p in self.model.parameters() if p.grad is not None], self.waiting)
         if settings["clipNorm"]:
             nn.utils.clip_grad_norm_(self.model.parameters(), settings["clipNorm"], foreach=True)
-        self.optimizer.step()
-        self.optimizer.zero_grad()
+        for optimizer in self.optimizers:
+            optimizer.step()
+            optimizer.zero_grad()
         self.waiting, self.updates = 0, self.updates + 1
         if self.average:
             kept = ema["decay"] * (1 - math.exp(-self.updates / ema["ramp"]))

@@ -101,7 +101,7 @@ public final class Contender {
         List<Parameter> averaged = recipe.ema().decay() > 0 ? graph.parameters() : List.of();
         averaged.forEach(p -> session.memory()
                 .put(TorchOptimizer.AVERAGE + p.name(), session.memory().fetch(p.name())));
-        var optimizer = new TorchOptimizer(recipe.optimizer(), plan.trained(), averaged, session.memory());
+        var optimizer = new TorchOptimizer(recipe.optimizer(), plan, averaged, session.memory());
         Map<String, Feed> feeds = feeds(plan, given, image.shape().get(0));
         errors.put("bfloat16", Session.error(session.run(feeds), section(given, "loss/")));
         work.put("bfloat16", () -> {

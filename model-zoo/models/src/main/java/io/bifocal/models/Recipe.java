@@ -73,7 +73,9 @@ public record Recipe(
             /** Decay is added to the gradient. */
             ADAM,
             /** Decay shrinks the weights directly. */
-            ADAMW
+            ADAMW,
+            /** Orthogonalised momentum for the matrices that mix channels, and AdamW for the rest. */
+            MUON
         }
 
         public Optimizer {

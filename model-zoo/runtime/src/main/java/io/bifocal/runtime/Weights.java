@@ -14,8 +14,13 @@ public record Weights(Map<String, Array> arrays) {
     private static final Map<String, String> FORMAT = Map.of("bifocal.weights", "1");
 
     public static Weights initial(Graph graph, long seed) {
-        return new Weights(
-                graph.parameters().parallelStream().collect(toMap(Parameter::name, p -> p.initialValue(seed))));
+        return new Weights(Map.of()).completed(graph, seed);
+    }
+
+    /** Values for exactly the graph's parameters: these where they have one, and otherwise the initial value. */
+    public Weights completed(Graph graph, long seed) {
+        return new Weights(graph.parameters().parallelStream()
+                .collect(toMap(Parameter::name, p -> arrays.containsKey(p.name()) ? get(p) : p.initialValue(seed))));
     }
 
     public static Weights read(Path file) {

@@ -140,7 +140,7 @@ class ModelContractTest {
                                 memory.put(moment + parameter.name(), Array.generate(parameter.shape(), _ -> 0)));
             }
             try (var program = new TorchProgram(plan, memory);
-                    var optimizer = new TorchOptimizer(adam, plan.trained(), List.of(), memory)) {
+                    var optimizer = new TorchOptimizer(adam, plan, List.of(), memory)) {
                 assertThat(program.forward(feeds(plan)).get(Prediction.LOSS).values()[0])
                         .isFinite()
                         .isPositive();

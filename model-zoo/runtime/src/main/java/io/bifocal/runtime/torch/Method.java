@@ -50,7 +50,9 @@ final class Method {
     void inPlace(String function, String list, String... others) {
         line(TorchOps.call(
                 function, Stream.concat(Stream.of(list), Stream.of(others)).toArray()));
-        result(list + "[0]");
+        String first = "x" + lines.size();
+        line("%s = %s[0]".formatted(first, list));
+        result(first);
     }
 
     String text() {

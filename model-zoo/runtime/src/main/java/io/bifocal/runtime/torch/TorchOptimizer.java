@@ -1,18 +1,24 @@
 package io.bifocal.runtime.torch;
 
 import static io.bifocal.models.Recipe.Optimizer.Method.ADAM;
+import static io.bifocal.models.Recipe.Optimizer.Method.MUON;
 import static io.bifocal.models.Recipe.Optimizer.Method.SGD;
 import static io.bifocal.runtime.torch.TorchOps.call;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import io.bifocal.graph.Array;
+import io.bifocal.graph.Plan;
 import io.bifocal.graph.Source.Parameter;
 import io.bifocal.graph.Source.Parameter.Role;
 import io.bifocal.models.Recipe;
 import io.bifocal.runtime.Feed;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Clips the gradients, updates the parameters and their moving average, and clears the gradients, in fused calls. */
@@ -33,30 +39,30 @@ public final class TorchOptimizer implements AutoCloseable {
     private final ScriptModule module;
 
     /** {@code memory} holds the parameters, the {@link #moments} of those that train, and the averages. */
-    public TorchOptimizer(
-            Recipe.Optimizer settings, List<Parameter> trained, List<Parameter> averaged, DeviceMemory memory) {
+    public TorchOptimizer(Recipe.Optimizer settings, Plan plan, List<Parameter> averaged, DeviceMemory memory) {
         this.settings = settings;
         this.memory = memory;
         script.line("number, rate, biasRate, momentum, averageDecay = torch.unbind(t[0])");
-        List<Role> roles =
-                trained.stream().map(Parameter::role).distinct().sorted().toList();
-        for (Role role : roles) {
-            List<Parameter> group = trained.stream()
-                    .filter(parameter -> parameter.role() == role)
-                    .toList();
-            bind("p" + role, group, memory::get);
-            moments(settings)
-                    .forEach(moment -> bind(moment.replace("/", "") + role, group, name -> memory.get(moment + name)));
-            bind("g" + role, group, memory::gradient);
-        }
-        script.line("gradients = "
-                + roles.stream()
-                        .map(role -> "g" + role)
-                        .reduce((a, b) -> call("add", a, b))
-                        .orElseThrow());
+        bind("gradients", plan.trained(), memory::gradient);
         script.line("norm = " + call("linalg_vector_norm", call("stack", call("_foreach_norm", "gradients"))));
         script.result("norm");
-        roles.forEach(this::printUpdate);
+        // What clipping divides the gradients by.
+        script.line("excess = "
+                + (settings.clipNorm() > 0
+                        ? call("clamp_min", call("div", call("add", "norm", 1e-6), settings.clipNorm()), 1.0)
+                        : call("ones_like", "norm")));
+        var others = new LinkedHashSet<>(plan.trained());
+        for (List<Parameter> alike : settings.method() == MUON ? Muon.matrices(plan) : List.<List<Parameter>>of()) {
+            bindGroup(alike);
+            Muon.printUpdate(script, settings, alike.getFirst().shape(), "p", "g", "momentum_");
+            alike.forEach(others::remove);
+        }
+        others.stream()
+                .collect(groupingBy(Parameter::role, TreeMap::new, toList()))
+                .forEach((role, group) -> {
+                    bindGroup(group);
+                    printUpdate(role);
+                });
         script.inPlace("_foreach_zero_", "gradients");
         if (!averaged.isEmpty()) {
             bind("averages", averaged, name -> memory.get(AVERAGE + name));
@@ -88,33 +94,35 @@ public final class TorchOptimizer implements AutoCloseable {
     }
 
     private void printUpdate(Role role) {
-        String common = "lr=float(%s), weight_decay=%s, maximize=False, grad_scale=%s"
-                .formatted(
-                        role == Role.BIAS ? "biasRate" : "rate",
-                        role == Role.WEIGHT ? settings.weightDecay() : 0.0,
-                        settings.clipNorm() > 0
-                                ? call("clamp_min", call("div", call("add", "norm", 1e-6), settings.clipNorm()), 1.0)
-                                : "None");
+        String common = "lr=float(%s), weight_decay=%s, maximize=False, grad_scale=excess"
+                .formatted(role == Role.BIAS ? "biasRate" : "rate", role == Role.WEIGHT ? settings.weightDecay() : 0.0);
         if (settings.method() == SGD) {
             script.inPlace(
                     "_fused_sgd_",
-                    "p" + role,
-                    "g" + role,
-                    "momentum" + role,
+                    "p",
+                    "g",
+                    "momentum_",
                     common,
                     "momentum=float(momentum), dampening=0.0, nesterov=True, is_first_step=False");
         } else {
             script.inPlace(
                     settings.method() == ADAM ? "_fused_adam_" : "_fused_adamw_",
-                    "p" + role,
-                    "g" + role,
-                    "momentum" + role,
-                    "variance" + role,
+                    "p",
+                    "g",
+                    "momentum_",
+                    "variance_",
                     "bound[0:0]",
-                    call("mul", List.of(call("full_like", "norm", "float(number)")), call("len", "p" + role)),
+                    call("mul", List.of(call("full_like", "norm", "float(number)")), call("len", "p")),
                     common,
                     "beta1=%s, beta2=0.999, eps=1e-8, amsgrad=False".formatted(settings.momentum()));
         }
+    }
+
+    /** Names the lists that an update works on: p, g, and one for each moment. */
+    private void bindGroup(List<Parameter> group) {
+        bind("p", group, memory::get);
+        bind("g", group, memory::gradient);
+        moments(settings).forEach(moment -> bind(moment.replace('/', '_'), group, name -> memory.get(moment + name)));
     }
 
     private void bind(String variable, List<Parameter> parameters, Function<String, NDArray> tensor) {

@@ -80,11 +80,15 @@ public final class Trainer implements AutoCloseable {
             closers.push(batches::close);
             memory = new DeviceMemory(device);
             closers.push(memory::close);
-            (step == 0 ? firstState(start) : start.arrays()).forEach(memory::put);
+            (step == 0
+                            ? firstState(new Weights(start.arrays())
+                                    .completed(graph, recipe.seed())
+                                    .arrays())
+                            : start.arrays())
+                    .forEach(memory::put);
             program = new TorchProgram(plan, memory);
             closers.push(program::close);
-            optimizer = new TorchOptimizer(
-                    recipe.scaledOptimizer(), plan.trained(), averages() ? parameters : List.of(), memory);
+            optimizer = new TorchOptimizer(recipe.scaledOptimizer(), plan, averages() ? parameters : List.of(), memory);
             closers.push(optimizer::close);
         } catch (RuntimeException e) {
             close();
@@ -178,12 +182,8 @@ public final class Trainer implements AutoCloseable {
         return recipe.ema().decay() > 0;
     }
 
-    private Map<String, Array> firstState(Checkpoint start) {
-        var given = new Weights(start.arrays());
-        Map<String, Array> values = parameters.parallelStream()
-                .collect(toMap(
-                        Parameter::name,
-                        p -> start.arrays().containsKey(p.name()) ? given.get(p) : p.initialValue(recipe.seed())));
+    private Map<String, Array> firstState(Map<String, Array> values) {
+
         var state = new TreeMap<>(values);
         if (averages()) {
             values.forEach((name, value) -> state.put(AVERAGE + name, value));
