@@ -27,13 +27,14 @@ class Raw(NamedTuple):
 
 
 class Head(nn.Module):
-    def __init__(self, widths: Sequence[int], strides: Sequence[int], classes: int) -> None:
+    def __init__(self, widths: Sequence[int], strides: Sequence[int], classes: int, box_prior: str) -> None:
         super().__init__()
         self.strides = strides
         hidden = max(widths[0], min(classes, 100))
-        priors = [math.log(5 / classes / (640 / stride) ** 2) for stride in strides]
-        self.cv2 = nn.ModuleList(_branch(width, 4 * BINS, 4 * BINS, 1) for width in widths)
-        self.cv3 = nn.ModuleList(_branch(w, hidden, classes, prior) for w, prior in zip(widths, priors, strict=True))
+        priors = [torch.full((classes,), math.log(5 / classes / (640 / stride) ** 2)) for stride in strides]
+        bins = 1 - torch.arange(BINS) * (math.log(2) if box_prior == "small" else 0.0)
+        self.cv2 = nn.ModuleList(_branch(width, 4 * BINS, bins.repeat(4)) for width in widths)
+        self.cv3 = nn.ModuleList(_branch(w, hidden, prior) for w, prior in zip(widths, priors, strict=True))
 
     def forward(self, levels: Sequence[Tensor]) -> Raw:
         bins, logits = (
@@ -45,9 +46,9 @@ class Head(nn.Module):
         return Raw(bins.unflatten(-1, (4, BINS)), logits, torch.cat(cells).flip(1).to(bins) + 0.5, torch.cat(strides))
 
 
-def _branch(before: int, hidden: int, after: int, bias: float) -> nn.Sequential:
-    last = nn.Conv2d(hidden, after, 1)
-    last.bias = nn.Parameter(torch.full((after,), float(bias)))
+def _branch(before: int, hidden: int, bias: Tensor) -> nn.Sequential:
+    last = nn.Conv2d(hidden, len(bias), 1)
+    last.bias = nn.Parameter(bias)
     return nn.Sequential(conv(before, hidden, 3), conv(hidden, hidden, 3), last)
 
 

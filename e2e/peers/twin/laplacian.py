@@ -12,6 +12,7 @@ from .scan import Scan
 
 @dataclass(frozen=True)
 class Switches:
+    size: str = "paper"
     swap: bool = True
     global_: str = "enhance"
     local: str = "enhance"
@@ -30,11 +31,11 @@ class ChannelNorm(nn.LayerNorm):
 class Gated(nn.Module):
     """Mamba's block around a token mixer, with channels last."""
 
-    def add_gate(self, width: int) -> None:
-        self.in_proj = nn.Linear(width, 4 * width, bias=False)
-        self.conv2d = nn.Conv2d(2 * width, 2 * width, 3, padding=1, groups=2 * width)
-        self.out_norm = nn.LayerNorm(2 * width)
-        self.out_proj = nn.Linear(2 * width, width, bias=False)
+    def add_gate(self, width: int, inner: int) -> None:
+        self.in_proj = nn.Linear(width, 2 * inner, bias=False)
+        self.conv2d = nn.Conv2d(inner, inner, 3, padding=1, groups=inner)
+        self.out_norm = nn.LayerNorm(inner)
+        self.out_proj = nn.Linear(inner, width, bias=False)
 
     def mix(self, u: Tensor) -> Tensor:
         raise NotImplementedError
@@ -46,19 +47,19 @@ class Gated(nn.Module):
 
 
 class GatedScan(Scanner, Gated):
-    def __init__(self, width: int, scan: Scan) -> None:
-        super().__init__(width, 2 * width, 16, scan)
-        self.add_gate(width)
+    def __init__(self, width: int, inner: int, states: int, scan: Scan) -> None:
+        super().__init__(width, inner, states, scan)
+        self.add_gate(width, inner)
 
     def mix(self, u: Tensor) -> Tensor:
         return self.merge(self.select(u), u)
 
 
 class GatedAttention(Gated):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, inner: int) -> None:
         super().__init__()
-        self.add_gate(width)
-        self.qkv, self.proj = nn.Linear(2 * width, 6 * width), nn.Linear(2 * width, 2 * width)
+        self.add_gate(width, inner)
+        self.qkv, self.proj = nn.Linear(inner, 3 * inner), nn.Linear(inner, inner)
 
     def mix(self, u: Tensor) -> Tensor:
         q, k, v = self.qkv(u.flatten(1, 2)).unflatten(-1, (3, 8, -1)).permute(2, 0, 3, 1, 4)
@@ -74,7 +75,8 @@ class GlobalStream(nn.Module):
             depthwise = nn.Conv2d(c, c, 3, padding=1, groups=c)
             self.gate = named(norm=ChannelNorm(c), depthwise=depthwise, pointwise=nn.Conv2d(c, c, 1), silu=nn.SiLU())
         self.norm = nn.LayerNorm(c, eps=1e-6)
-        self.op = GatedScan(c, scan) if switches.mixer == "scan" else GatedAttention(c)
+        inner, states = (c, 1) if switches.size == "nano" else (2 * c, 16)
+        self.op = GatedScan(c, inner, states, scan) if switches.mixer == "scan" else GatedAttention(c, inner)
 
     def forward(self, own: Tensor, other: Tensor) -> Tensor:
         """Eq. 8, and the residual mixer."""

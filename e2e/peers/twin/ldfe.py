@@ -17,13 +17,17 @@ from .scan import Scan
 @dataclass(frozen=True)
 class Config(Switches):
     backbone: str = "v8"
-    size: str = "paper"
     taps: str = "pooled"
     sensors: str = "both"
     stages: Sequence[int] = (2, 3, 5)
+    box_prior: str = "flat"
 
 
-PRESETS = {"paper": Config(), "stock": Config(size="stock", taps="stock"), "nano": Config(size="nano")}
+PRESETS = {
+    "paper": Config(),
+    "stock": Config(size="stock", taps="stock"),
+    "nano": Config(size="nano", taps="stock", stages=(3, 4, 5), box_prior="small"),
+}
 
 
 def backbone(config: Config) -> Darknet | ResNet:
@@ -79,7 +83,8 @@ class Ldfe(nn.Module):
         stages = config.stages if config.sensors == "both" else ()
         self.fusion = nn.ModuleDict({str(i): LaplacianBlock(stream.widths[i - 1], config, scan) for i in stages})
         self.neck = Neck(config, [stream.widths[i - 1] for i in self.taps])
-        self.head = detection.Head(self.neck.widths, (4, 8, 32) if self.neck.gap else (8, 16, 32), classes)
+        strides = (4, 8, 32) if self.neck.gap else (8, 16, 32)
+        self.head = detection.Head(self.neck.widths, strides, classes, config.box_prior)
 
     def forward(self, rgb: Tensor, aux: Tensor) -> detection.Raw:
         maps, taps = {s: rgb if s == "rgb" else aux for s in SENSORS[self.config.sensors]}, []

@@ -4,11 +4,13 @@ import static io.bifocal.graph.Shape.BATCH;
 import static io.bifocal.models.layers.Layers.crossEntropy;
 
 import io.bifocal.graph.Array;
+import io.bifocal.graph.Init;
 import io.bifocal.graph.Scope;
 import io.bifocal.graph.Shape;
 import io.bifocal.graph.Tensor;
 import io.bifocal.models.Prediction;
 import io.bifocal.models.layers.Linear;
+import io.bifocal.models.ldfe.LdfeConfig.BoxPrior;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +24,9 @@ import java.util.Map;
 record DetectionHead(Anchors anchors, Tensor bins, Tensor logits) implements Prediction {
     private static final int BINS = 16;
 
-    static DetectionHead of(Scope scope, List<Level> levels, int classes) {
+    static DetectionHead of(Scope scope, List<Level> levels, int classes, BoxPrior boxPrior) {
+        // Each bin is then half as likely as the one before, which puts a side one cell from its anchor.
+        double slope = boxPrior == BoxPrior.SMALL ? Math.log(2) : 0;
         int classWidth = Math.max(levels.getFirst().map().channels(), Math.min(classes, 100));
         var sides = new ArrayList<Tensor>();
         var logits = new ArrayList<Tensor>();
@@ -31,8 +35,8 @@ record DetectionHead(Anchors anchors, Tensor bins, Tensor logits) implements Pre
             // The first guess is five objects in an image of 640 pixels.
             double prior =
                     Math.log(5 / (classes * Math.pow(640.0 / levels.get(level).stride(), 2)));
-            sides.add(branch(scope.at("cv2", level), x, 4 * BINS, 4 * BINS, 1));
-            logits.add(branch(scope.at("cv3", level), x, classWidth, classes, prior));
+            sides.add(branch(scope.at("cv2", level), x, 4 * BINS, 4 * BINS, (i, _) -> 1 - slope * (i % BINS)));
+            logits.add(branch(scope.at("cv3", level), x, classWidth, classes, Init.constant(prior)));
         }
         Tensor all = Tensor.concat(1, sides);
         return new DetectionHead(
@@ -69,10 +73,9 @@ record DetectionHead(Anchors anchors, Tensor bins, Tensor logits) implements Pre
         return Map.of(LOSS, box.add(cls).add(dfl), "box", box, "cls", cls, "dfl", dfl);
     }
 
-    private static Tensor branch(Scope scope, Tensor x, int width, int outputs, double bias) {
+    private static Tensor branch(Scope scope, Tensor x, int width, int outputs, Init bias) {
         Tensor hidden = Yolo.conv(scope.at(1), Yolo.conv(scope.at(0), x, width, 3), width, 3);
-        return Linear.UNIFORM
-                .withBias(bias)
+        return new Linear(Init::fanIn, _ -> bias)
                 .apply(scope.at(2), hidden, outputs)
                 .reshape(BATCH, x.height() * x.width(), outputs);
     }

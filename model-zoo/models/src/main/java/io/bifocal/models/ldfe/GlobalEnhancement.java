@@ -12,13 +12,13 @@ import io.bifocal.models.layers.Linear;
 import io.bifocal.models.layers.Selection;
 import io.bifocal.models.layers.Streams;
 import io.bifocal.models.ldfe.LdfeConfig.Mixer;
+import io.bifocal.models.ldfe.LdfeConfig.Size;
 import java.util.List;
 
 /** GS²E: each sensor's smooth part is denoised by the other's, then mixed across the whole map. */
 public final class GlobalEnhancement {
     private static final int GROUPS = 8;
     private static final int HEADS = 8;
-    private static final int STATES = 16;
 
     private GlobalEnhancement() {}
 
@@ -30,18 +30,22 @@ public final class GlobalEnhancement {
             Tensor x = config.globalDenoise()
                     ? main(stream.at("main"), own).mul(auxiliary(stream.at("gate"), g.get(sensor.other())))
                     : own;
-            return residual(stream, x, mixer(stream.at("op"), layerNorm(stream.at("norm"), x, 1e-6), config.mixer()));
+            return residual(
+                    stream,
+                    x,
+                    mixer(stream.at("op"), layerNorm(stream.at("norm"), x, 1e-6), config.mixer(), config.size()));
         });
     }
 
-    /** Mamba's gated mixer on a map, at twice its width. */
-    public static Tensor mixer(Scope scope, Tensor x, Mixer kind) {
+    /** Mamba's gated mixer on a map. */
+    public static Tensor mixer(Scope scope, Tensor x, Mixer kind, Size size) {
+        int inner = size == Size.NANO ? x.channels() : 2 * x.channels();
+        int states = size == Size.NANO ? 1 : 16;
         Linear projection = Linear.UNIFORM.withoutBias();
-        List<Tensor> xz =
-                projection.apply(scope.at("in_proj"), x, 4 * x.channels()).chunk(2);
+        List<Tensor> xz = projection.apply(scope.at("in_proj"), x, 2 * inner).chunk(2);
         Tensor u = Conv.kernel(3).depthwise(scope.at("conv2d"), xz.getFirst()).silu();
         Tensor y = switch (kind) {
-            case SCAN -> Selection.of(scope, u, x.channels(), STATES).scan(Selection.SS2D);
+            case SCAN -> Selection.of(scope, u, x.channels(), states).scan(Selection.SS2D);
             case ATTENTION -> selfAttention(scope, u);
         };
         Tensor gated = layerNorm(scope.at("out_norm"), y).mul(xz.getLast().silu());

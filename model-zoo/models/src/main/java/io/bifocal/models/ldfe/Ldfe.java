@@ -19,7 +19,6 @@ import io.bifocal.models.Recipe.Warmup;
 import io.bifocal.models.layers.Sensors;
 import io.bifocal.models.layers.Streams;
 import io.bifocal.models.ldfe.LdfeConfig.Size;
-import io.bifocal.models.ldfe.LdfeConfig.Taps;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -51,11 +50,11 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
             /* batchSize= */ 8,
             /* microBatch= */ 0,
             /* accumulateTo= */ 0,
-            /* learningRate= */ 2e-3,
-            new Optimizer(Method.ADAMW, 0.9, 0.05, 10, false),
+            /* learningRate= */ 6e-3,
+            new Optimizer(Method.MUON, 0.9, 0.1, 10, false),
             new Schedule(Curve.LINEAR, 0.01, 60),
             new Warmup(0, 50, 0, 0.8),
-            new Ema(0.9999, 2000),
+            new Ema(0.99, 500),
             MOSAIC,
             List.of());
 
@@ -72,9 +71,9 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
     @Override
     public List<Preset<LdfeConfig>> presets() {
         return List.of(
-                new Preset<>("paper", LdfeConfig.sized(Size.PAPER, Taps.POOLED), PAPER),
-                new Preset<>("stock", LdfeConfig.sized(Size.STOCK, Taps.STOCK), PAPER),
-                new Preset<>("nano", LdfeConfig.sized(Size.NANO, Taps.POOLED), SHORT));
+                new Preset<>("paper", LdfeConfig.sized(Size.PAPER), PAPER),
+                new Preset<>("stock", LdfeConfig.sized(Size.STOCK), PAPER),
+                new Preset<>("nano", LdfeConfig.sized(Size.NANO), SHORT));
     }
 
     @Override
@@ -112,6 +111,7 @@ public final class Ldfe implements ModelFamily<LdfeConfig> {
             case UNPOOLED -> List.of(stages.get(1), stages.get(2), stages.get(4));
             case STOCK -> stages.subList(2, 5);
         };
-        return DetectionHead.of(root.at("head"), Neck.of(config).apply(root.at("neck"), taps), classes);
+        return DetectionHead.of(
+                root.at("head"), Neck.of(config).apply(root.at("neck"), taps), classes, config.boxPrior());
     }
 }

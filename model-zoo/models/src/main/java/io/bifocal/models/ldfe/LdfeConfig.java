@@ -30,7 +30,8 @@ public record LdfeConfig(
         boolean localDenoise,
         L1Axis l1Axis,
         L1Scale l1Scale,
-        Mixer mixer) {
+        Mixer mixer,
+        BoxPrior boxPrior) {
     public enum Backbone {
         V8,
         V5,
@@ -42,7 +43,7 @@ public record LdfeConfig(
         PAPER,
         /** Those of the public YOLOv8l, YOLOv5l and ResNet-50. */
         STOCK,
-        /** Those of YOLOv8n. */
+        /** Those of YOLOv8n, with a mixer as light as VMamba-T's. */
         NANO
     }
 
@@ -81,19 +82,27 @@ public record LdfeConfig(
         ATTENTION
     }
 
+    /** What an untrained head predicts. */
+    public enum BoxPrior {
+        /** Every distance alike, as in YOLOv8: boxes 15 cells wide, which hardly overlap a small object. */
+        FLAT,
+        /** Boxes two cells wide, so that a short run spends no time on shrinking them. */
+        SMALL
+    }
+
     public LdfeConfig {
         stages.forEach(stage -> requireRange("stages", stage, 1, 5));
         stages = stages.stream().distinct().sorted().toList();
     }
 
-    /** The full model at a given size. */
-    static LdfeConfig sized(Size size, Taps taps) {
+    /** The full model at a given size. The smallest has no block at stage 2, which would take a third of its time. */
+    static LdfeConfig sized(Size size) {
         return new LdfeConfig(
                 Backbone.V8,
                 size,
-                taps,
+                size == Size.PAPER ? Taps.POOLED : Taps.STOCK,
                 Sensors.BOTH,
-                List.of(2, 3, 5),
+                size == Size.NANO ? List.of(3, 4, 5) : List.of(2, 3, 5),
                 true,
                 Fusion.ENHANCE,
                 Fusion.ENHANCE,
@@ -101,6 +110,7 @@ public record LdfeConfig(
                 true,
                 L1Axis.WIDTH,
                 L1Scale.MEAN,
-                Mixer.SCAN);
+                Mixer.SCAN,
+                size == Size.NANO ? BoxPrior.SMALL : BoxPrior.FLAT);
     }
 }

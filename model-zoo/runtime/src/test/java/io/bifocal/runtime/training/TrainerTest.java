@@ -24,11 +24,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrainerTest {
     private static final Model DETECTOR = Model.of(Map.of("name", "ldfe", "size", "nano", "classes", 3));
@@ -37,9 +39,9 @@ class TrainerTest {
     @TempDir
     Path folder;
 
-    /** Small, but on the papers' recipes: accumulation, warm-up and averaging in one, drop path in the other. */
+    /** Two on the papers' recipes, with accumulation, warm-up, averaging and drop path, and one on Muon. */
     static Stream<Model> models() {
-        return Stream.of(DETECTOR, SEGMENTER);
+        return Stream.of(DETECTOR, SEGMENTER, Model.of(Map.of("name", "ldfe", "preset", "nano", "classes", 3)));
     }
 
     @ParameterizedTest
@@ -75,7 +77,7 @@ class TrainerTest {
                 "accumulateTo",
                 0,
                 "optimizer",
-                Map.of("method", "adamw"),
+                Map.of("method", model.preset().equals("nano") ? "muon" : "adamw"),
                 "warmup",
                 Map.of("batches", 0, "epochs", 0),
                 "augmentation",
@@ -130,6 +132,33 @@ class TrainerTest {
             }
         }
         assertClose("weights", results.getLast(), results.getFirst(), 1e-5);
+    }
+
+    /** Whatever the gradient's size, a matrix moves a fifth of the rate, in the root mean square. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-3, 1e3})
+    void muonMovesAMatrixByAFixedAmount(double clipNorm) {
+        var keys = Map.of(
+                "learningRate",
+                0.01,
+                "optimizer",
+                Map.of("method", "muon", "clipNorm", clipNorm, "weightDecay", 0),
+                "accumulateTo",
+                0,
+                "warmup",
+                Map.of("batches", 0, "epochs", 0),
+                "ema",
+                Map.of("decay", 0));
+        try (var trainer = trainer(DETECTOR, keys, Checkpoint.fromScratch())) {
+            float[] before = trainer.weights().arrays().get("rgb.1.conv.weight").values();
+            trainer.advance();
+            float[] after = trainer.weights().arrays().get("rgb.1.conv.weight").values();
+
+            double squares = IntStream.range(0, before.length)
+                    .mapToDouble(i -> Math.pow(after[i] - before[i], 2))
+                    .sum();
+            assertThat(Math.sqrt(squares / before.length)).isBetween(0.0014, 0.0024);
+        }
     }
 
     @Test

@@ -49,6 +49,8 @@ class TrainingPeerTest {
                 optimizer: {method: "sgd", weightDecay: 0.1}, warmup: {epochs: 3, batches: 10, biasRate: 1e-3}} | 0.003
             name=ldfe preset=nano backbone=v5 | {epochs: 6, learningRate: 1e-5, accumulateTo: 0, \
                 optimizer: {method: "adamw", weightDecay: 1}, warmup: {epochs: 0, batches: 5}} | 0.003
+            name=ldfe preset=nano | {epochs: 6, learningRate: 1e-5, optimizer: {weightDecay: 1}, \
+                warmup: {batches: 5}} | 0.003
             name=ldfe size=nano backbone=resnet50 | {epochs: 6, learningRate: 1e-5, accumulateTo: 0, \
                 warmup: {epochs: 0, batches: 5, biasRate: 1e-4}} | 0.05
             name=leaf-mamba width=8 depths=1,1,1,1 dropPath=0 | {epochs: 6, schedule: {stepEpochs: 2}, \

@@ -16,6 +16,7 @@ import io.bifocal.models.layers.Linear;
 import io.bifocal.models.layers.Selection;
 import io.bifocal.models.ldfe.GlobalEnhancement;
 import io.bifocal.models.ldfe.LdfeConfig.Mixer;
+import io.bifocal.models.ldfe.LdfeConfig.Size;
 import io.bifocal.models.leafmamba.VMamba;
 import io.bifocal.runtime.Feed;
 import io.bifocal.runtime.Pass;
@@ -68,7 +69,7 @@ class ReferenceVectorsTest {
     @Test
     void theGatedMixerReproducesTheAuthors() {
         Map<String, Array> expected = read("gated-mixer.safetensors");
-        Tensor output = channelsFirst(GlobalEnhancement.mixer(root, input(expected), Mixer.SCAN));
+        Tensor output = channelsFirst(GlobalEnhancement.mixer(root, input(expected), Mixer.SCAN, Size.PAPER));
 
         assertReproduces(expected, expected, Map.of("output", output), "output");
     }
