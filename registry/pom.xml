@@ -10,16 +10,40 @@
   <artifactId>bifocal-registry</artifactId>
   <description>Experiments, dataset and model versions, the artifact store and the MLflow mirror.</description>
 
+  <properties>
+    <aws.version>2.61.7</aws.version>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>io.bifocal</groupId>
+      <artifactId>bifocal-migrations</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.bifocal</groupId>
       <artifactId>bifocal-data</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.bifocal</groupId>
-      <artifactId>bifocal-migrations</artifactId>
-      <version>${project.version}</version>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>${aws.version}</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -61,7 +61,7 @@
           <failOnNoGitDirectory>false</failOnNoGitDirectory>
           <failOnUnableToExtractRepoInfo>false</failOnUnableToExtractRepoInfo>
           <generateGitPropertiesFile>true</generateGitPropertiesFile>
-          <generateGitPropertiesFilename>${project.build.outputDirectory}/io/bifocal/workers/stage/git.properties</generateGitPropertiesFilename>
+          <generateGitPropertiesFilename>${project.build.outputDirectory}/io/bifocal/workers/activity/git.properties</generateGitPropertiesFilename>
           <abbrevLength>12</abbrevLength>
           <includeOnlyProperties>
             <property>git.build.version</property>

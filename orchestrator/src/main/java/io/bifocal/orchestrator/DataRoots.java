@@ -1,6 +1,7 @@
 package io.bifocal.orchestrator;
 
 import io.bifocal.data.BadInputException;
+import io.bifocal.registry.artifact.S3Address;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -12,13 +13,19 @@ import java.util.List;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
-/** The folders under which users may name datasets. */
+/** The folders and S3 prefixes under which users may name datasets. */
 @Component
 public class DataRoots {
     private final List<Path> roots;
+    private final List<S3Address> prefixes;
 
     DataRoots(OrchestratorProperties properties) {
+        prefixes = properties.data().roots().stream()
+                .filter(S3Address::isOne)
+                .map(S3Address::parse)
+                .toList();
         roots = properties.data().roots().stream()
+                .filter(root -> !S3Address.isOne(root))
                 .map(Path::of)
                 .map(DataRoots::real)
                 .toList();
@@ -36,6 +43,15 @@ public class DataRoots {
                     + ". Move the data under one, or add its folder to BIFOCAL_DATA_ROOTS.");
         }
         return real;
+    }
+
+    /** @throws BadInputException if it lies under no root */
+    public S3Address confine(S3Address address) {
+        if (prefixes.stream().noneMatch(root -> root.contains(address))) {
+            throw new BadInputException(address + " lies outside the data roots " + prefixes
+                    + ". Move the data under one, or add its prefix to BIFOCAL_DATA_ROOTS.");
+        }
+        return address;
     }
 
     /**

@@ -14,7 +14,7 @@ public record OrchestratorProperties(
             @DefaultValue("127.0.0.1:7233") String address,
             @DefaultValue("default") String namespace) {}
 
-    /** @param roots the folders under which datasets may be read */
+    /** @param roots the folders and S3 prefixes under which datasets may be read */
     public record Data(@DefaultValue List<String> roots) {}
 
     /** Where stages run unless the experiment says otherwise. */

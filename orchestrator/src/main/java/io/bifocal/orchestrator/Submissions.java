@@ -11,14 +11,17 @@ import io.bifocal.registry.Chore;
 import io.bifocal.registry.Ids;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.artifact.S3Address;
 import io.bifocal.registry.dataset.DatasetImport;
 import io.bifocal.registry.dataset.DatasetImports;
 import io.bifocal.registry.experiment.Lifecycle;
 import io.bifocal.registry.experiment.NewExperiment;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Accepts experiments and datasets. Once a call returns, the work is in Postgres and will be run exactly once. */
@@ -87,16 +90,30 @@ public class Submissions {
     /**
      * Queues the making of a dataset version. Follow it with {@link DatasetImports#find}.
      *
-     * @param folder an absolute path under a data root
-     * @throws BadInputException if the name or the folder cannot be used
+     * @param source an absolute path or an S3 prefix, under a data root
+     * @param description a dataset.yaml to use in place of the source's own
+     * @throws BadInputException if the name or the source cannot be used
      */
-    public DatasetImport addDataset(String name, Path folder) {
+    public DatasetImport addDataset(String name, String source, @Nullable String description) {
         Names.require("A dataset's name", name);
-        if (!folder.isAbsolute()) {
-            throw new BadInputException(folder + " is a relative path. Give the full path, as the workers see it.");
+        if (description != null && description.indexOf('\0') >= 0) {
+            throw new BadInputException("The description is not text. Save it as UTF-8.");
         }
-        DatasetImport accepted = imports.create(name, roots.confine(folder));
+        Object confined =
+                S3Address.isOne(source) ? roots.confine(S3Address.parse(source)) : roots.confine(folder(source));
+        DatasetImport accepted = imports.create(name, confined.toString(), description);
         workflowStarter.wake();
         return accepted;
+    }
+
+    private static Path folder(String source) {
+        if (!source.startsWith("/")) {
+            throw new BadInputException(source + " is not a full path, as the workers see it, nor s3://BUCKET/FOLDER.");
+        }
+        try {
+            return Path.of(source);
+        } catch (InvalidPathException e) {
+            throw new BadInputException("The folder is not a valid path: " + e.getReason() + ".", e);
+        }
     }
 }

@@ -4,6 +4,10 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.bifocal.migrations.Migrations;
 import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.artifact.BucketStore;
+import io.bifocal.registry.artifact.Buckets;
+import io.bifocal.registry.artifact.FolderStore;
+import io.bifocal.registry.artifact.S3Address;
 import java.nio.file.Path;
 import java.time.Duration;
 import javax.sql.DataSource;
@@ -47,8 +51,21 @@ public class RegistryConfiguration {
     }
 
     @Bean
-    ArtifactStore artifactStore(RegistryProperties properties) {
-        return new ArtifactStore(Path.of(required(properties.artifacts(), "BIFOCAL_ARTIFACTS")));
+    Buckets buckets(RegistryProperties properties) {
+        return new Buckets(properties.s3());
+    }
+
+    @Bean
+    ArtifactStore artifactStore(RegistryProperties properties, Buckets buckets) {
+        String location = required(properties.artifacts(), "BIFOCAL_ARTIFACTS");
+        if (!S3Address.isOne(location)) {
+            return new FolderStore(Path.of(location));
+        }
+        RegistryProperties.Cache cache = properties.s3().cache();
+        return new BucketStore(
+                buckets.open(S3Address.parse(location)),
+                Path.of(required(cache.folder(), "BIFOCAL_S3_CACHE_FOLDER")),
+                cache.size().toBytes());
     }
 
     private static String required(@Nullable String value, String variable) {

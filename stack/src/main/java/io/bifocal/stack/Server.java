@@ -29,7 +29,7 @@ public record Server(
             "AWS_EC2_METADATA_DISABLED", "true");
 
     /** An environment that leaves out the user's own, where a PGPORT or PYTHONPATH would mislead our servers. */
-    static Map<String, String> isolated(Map<String, String> settings) {
+    public static Map<String, String> isolated(Map<String, String> settings) {
         var environment = new HashMap<>(NO_TELEMETRY);
         environment.put("PATH", System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
         environment.put("LANG", "C.UTF-8");

@@ -66,8 +66,11 @@ class ConsoleTest {
         press(AriaRole.BUTTON, "Check and add");
         shows("Waiting for a worker");
         look(page, "dataset-waiting");
-        WORKER.finishImport(idInAddress(), new Problem("train/vi/00537D.png", "It has no partner in train/ir."));
+        WORKER.finishImport(
+                idInAddress(), new Problem("train/vi/00537D.png", "It has no partner in train/ir.", "missing partner"));
         shows("It has no partner");
+        shows("7000.0 to 9000.0");
+        shows("By split");
         look(page, "dataset");
 
         press(AriaRole.LINK, "New experiment");

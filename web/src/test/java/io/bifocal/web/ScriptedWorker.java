@@ -2,6 +2,9 @@ package io.bifocal.web;
 
 import io.bifocal.data.Assessment;
 import io.bifocal.data.ImageScore;
+import io.bifocal.data.image.Calibration;
+import io.bifocal.data.report.BoxSizes;
+import io.bifocal.data.report.Counts;
 import io.bifocal.data.statistics.Interval;
 import io.bifocal.orchestrator.Submissions;
 import io.bifocal.registry.Status;
@@ -51,7 +54,7 @@ public record ScriptedWorker(Site site) {
     void addDataset(String name, int tests) {
         finishImport(
                 site.bean(Submissions.class)
-                        .addDataset(name, site.data.resolve(name))
+                        .addDataset(name, site.data.resolve(name).toString(), null)
                         .id(),
                 tests);
     }
@@ -69,15 +72,30 @@ public record ScriptedWorker(Site site) {
                         List.of(new Artifact("%064d".formatted(n), 1)),
                         "%064d".formatted(n),
                         3,
-                        "p" + n))
+                        "p" + n,
+                        ""))
                 .toList();
         DatasetImport request = site.bean(DatasetImports.class).find(id).orElseThrow();
+        var counts = new Counts(8, 24, 0, Map.of("person", 20L, "car", 4L), Map.of("day", 4));
+        site.bean(VersionDrafts.class).add(samples);
         site.bean(VersionDrafts.class)
                 .publish(
                         request,
-                        new VersionDrafts.Kind("detection", List.of("person", "car"), List.of("rgb", "aux")),
+                        new VersionDrafts.Kind(
+                                "detection",
+                                List.of("person", "car"),
+                                List.of("rgb", "aux"),
+                                new Calibration(null, List.of(7000.0, 9000.0), null)),
                         samples,
-                        List.of(problems));
+                        Map.of(
+                                "problems",
+                                problems,
+                                "counts",
+                                Map.of("train", counts),
+                                "boxSizes",
+                                new BoxSizes(1, 2, 3, 24),
+                                "notes",
+                                List.of("Made up.")));
     }
 
     /** Begins an attempt at training, which takes the run from one step to another. */

@@ -3,22 +3,23 @@ package io.bifocal.workers;
 import static io.bifocal.workers.Installation.add;
 import static io.bifocal.workers.Installation.bean;
 import static io.bifocal.workers.Installation.count;
-import static io.bifocal.workers.Installation.ended;
 import static io.bifocal.workers.Installation.eventually;
 import static io.bifocal.workers.Installation.scenes;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Tasks;
 import io.bifocal.data.dataset.DatasetFolder;
-import io.bifocal.data.layout.Entry;
 import io.bifocal.data.report.DatasetReport;
-import io.bifocal.orchestrator.Submissions;
 import io.bifocal.registry.Status;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
-import io.bifocal.registry.artifact.Sha256;
+import io.bifocal.registry.artifact.Bucket;
+import io.bifocal.registry.artifact.Buckets;
+import io.bifocal.registry.artifact.S3Address;
+import io.bifocal.registry.dataset.Comparison;
 import io.bifocal.registry.dataset.DatasetImport;
 import io.bifocal.registry.dataset.DatasetVersion;
 import io.bifocal.registry.dataset.Datasets;
@@ -26,8 +27,16 @@ import io.bifocal.registry.dataset.StoredSample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.util.FileSystemUtils;
 
 class DatasetImportTest {
@@ -39,7 +48,7 @@ class DatasetImportTest {
         assertThat(first.version().objects())
                 .isEqualTo(DatasetReport.of(DatasetFolder.open(folder)).objects());
 
-        Files.writeString(DatasetFolder.open(folder).entries().getFirst().label(), "0 0.5 0.5 0.25 0.25\n");
+        Files.writeString(folder.resolve("train/labels/train_00000D.txt"), "0 0.5 0.5 0.25 0.25\n");
         assertThat(add("roads", folder).version().reference()).isEqualTo("roads@2");
 
         FileSystemUtils.deleteRecursively(folder);
@@ -58,7 +67,7 @@ class DatasetImportTest {
     @Test
     void aBrokenPairIsLeftOutAndReported() throws IOException {
         Path folder = scenes("broken", Tasks.SALIENCY, 11, 3, 1);
-        Path broken = DatasetFolder.open(folder).entries().getLast().aux();
+        Path broken = folder.resolve("train/T/train_00002D.png");
         Files.writeString(broken, "not an image");
 
         DatasetImport result = add("broken", folder);
@@ -90,21 +99,97 @@ class DatasetImportTest {
     }
 
     @Test
-    void anImportThatFailsMidwayGoesOnFromItsLastChunkToTheSameDigest() throws IOException {
-        Path folder = scenes("large", Tasks.DETECTION, 13, 69, 1);
-        Entry last = DatasetFolder.open(folder).entries().getLast();
-        Path obstacle = Files.createDirectories(bean(ArtifactStore.class).path(Sha256.of(last.rgb())));
+    void onlyWhatHasChangedIsReadAndStoredAgain() throws IOException {
+        Path folder = scenes("growing", Tasks.DETECTION, 14, 6, 2);
+        Path label = folder.resolve("train/labels/train_00000D.txt");
+        Files.writeString(label, "0 0.5 0.5 0.25 0.25\n");
+        Instant written = Instant.now();
+        eventually(Instant::now, now -> now.isAfter(written.plusSeconds(2)));
+        DatasetVersion first = add("growing", folder).version();
+        Set<String> stored = storedFiles();
 
-        DatasetImport request = bean(Submissions.class).addDataset("large", folder);
-        String steps =
-                "batch_step_execution join batch_job_execution_params using (job_execution_id) where parameter_value like ? and ";
-        eventually(() -> count(steps + "status = 'FAILED'", request.id() + "%"), failed -> failed > 0);
-        Files.delete(obstacle);
-        DatasetVersion version = ended(request).version();
+        DatasetImport again = add("growing", folder);
+        assertThat(again.version()).isEqualTo(first);
+        assertThat(entriesRead(again)).isZero();
+        assertThat(storedFiles()).isEqualTo(stored);
 
-        assertThat(version.samples()).isEqualTo(70);
-        assertThat(count(steps + "status = 'COMPLETED' and read_count = 6", request.id() + "%"))
-                .isOne();
-        assertThat(add("large-at-once", folder).version().digest()).isEqualTo(version.digest());
+        // An edit that keeps the size and the time of modification, a new pair, and a pair that changes sides.
+        FileTime modified = Files.getLastModifiedTime(label);
+        Files.setLastModifiedTime(Files.writeString(label, "1 0.5 0.5 0.25 0.25\n"), modified);
+        move(scenes("new pair", Tasks.DETECTION, 15, 7, 0).resolve("train"), folder.resolve("train"), "train_00006D");
+        move(folder.resolve("train"), folder.resolve("test"), "train_00001N");
+        long samples = count("sample");
+        DatasetImport grown = add("growing", folder);
+
+        assertThat(entriesRead(grown)).isEqualTo(3);
+        assertThat(storedFiles()).containsAll(stored).hasSize(stored.size() + 2);
+        assertThat(count("sample")).isEqualTo(samples + 3);
+        Comparison changes = Comparison.of(first, grown.version(), bean(Datasets.class));
+        assertThat(changes.unchanged()).isEqualTo(6);
+        assertThat(changes.added()).containsExactly("train/train_00006D");
+        assertThat(changes.changed())
+                .containsExactly(
+                        new Comparison.Change("train/train_00000D", "train/train_00000D", List.of("boxes")),
+                        new Comparison.Change("train/train_00001N", "test/train_00001N", List.of("split")));
+        assertThat(Comparison.of(grown.version(), first, bean(Datasets.class)).removed())
+                .isEqualTo(changes.added());
+    }
+
+    @Test
+    void anS3PrefixGivesTheVersionThatItsFolderGives() throws IOException {
+        Path folder = scenes("cloud", Tasks.DETECTION, 16, 3, 2);
+        String prefix = Installation.BUCKET + "/a cloud+é";
+        Bucket bucket = bean(Buckets.class).open(S3Address.parse(prefix));
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                bucket.upload(folder.relativize(file).toString(), Files.readAllBytes(file));
+            }
+        }
+
+        DatasetImport first = add("cloud", prefix);
+        assertThat(first.error()).isNull();
+        assertThat(first.version().digest())
+                .isEqualTo(add("ground", folder).version().digest());
+
+        bucket.upload("test/vi/test_00000D.png", "not an image".getBytes(UTF_8));
+        DatasetImport second = add("cloud", prefix);
+        assertThat(entriesRead(second)).isOne();
+        assertThat(second.problems()).extracting(DatasetImport.Problem::file).contains("test/vi/test_00000D.png");
+        assertThat(add("cloud", prefix + "/test/vi").error()).contains(prefix + "/test/vi");
+        assertThat(add("cloud", prefix + "/absent").error()).contains("holds no objects");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            s3://bifocal,                 outside the data roots
+            s3://bifocal/data-private,    outside the data roots
+            s3://other/data,              outside the data roots
+            s3://bifocal/data/../private, must have the form
+            """)
+    void nothingIsReadFromOutsideTheConfiguredPrefix(String source, String message) {
+        assertThatThrownBy(() -> add("outside", source))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+
+    private static long entriesRead(DatasetImport request) {
+        return count("checked_entry where import_id = ?", request.id());
+    }
+
+    /** By inode, which a second copy would change. */
+    private static Set<String> storedFiles() throws IOException {
+        var files = new HashSet<String>();
+        try (Stream<Path> paths = Files.walk(Installation.ROOT.resolve("artifacts/sha256"))) {
+            for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                files.add(file + " " + Files.getAttribute(file, "unix:ino"));
+            }
+        }
+        return files;
+    }
+
+    private static void move(Path from, Path to, String name) throws IOException {
+        for (String file : List.of("vi/" + name + ".png", "ir/" + name + ".png", "labels/" + name + ".txt")) {
+            Files.move(from.resolve(file), to.resolve(file));
+        }
     }
 }

@@ -78,6 +78,28 @@ class FirstWeightsTest {
     }
 
     @Test
+    void norAreThatRunsWeightsWhenTheyComeByAPathOrADownload() throws IOException {
+        add("meadows", scenes("meadows", Tasks.DETECTION, 23, 2, 1));
+        byte[] content = Files.readAllBytes(bean(ArtifactStore.class).path(parent.weightsSha256()));
+        Path copy = Files.write(Installation.DATA.resolve("copy.safetensors"), content);
+        Installation.HUB.createContext("/lab/published/resolve/main/model.safetensors", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, content.length);
+                exchange.getResponseBody().write(content);
+            }
+        });
+        String data = "data={train: meadows, test: yards/train}";
+
+        for (String weights : List.of(copy.toString(), "hf:lab/published")) {
+            assertThat(ended(submit(FILE, "weights=" + weights, data)).error()).contains("are also in yards@1/train");
+        }
+        String allowed = submit(FILE, "weights=" + copy, data, "data.allowOverlap=true", "pools.train=nobody");
+        eventually(() -> experiment(allowed).stage(StageName.PREPARE).status(), Status::finished);
+        assertThat(experiment(allowed).onTrainingData()).containsExactly("yards/train");
+        assertThat(experiment(allowed).initialWeights().parentId()).isEqualTo(parent.id());
+    }
+
+    @Test
     void aDownloadThatBreaksOffIsRetriedAndThenNeverRepeated() throws IOException {
         byte[] content = Files.readAllBytes(bean(ArtifactStore.class).path(parent.weightsSha256()));
         var requests = new AtomicInteger();

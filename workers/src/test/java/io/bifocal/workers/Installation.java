@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpServer;
 import io.bifocal.data.Task;
 import io.bifocal.data.scene.SceneGenerator;
+import io.bifocal.fixture.S3Server;
 import io.bifocal.fixture.Services;
 import io.bifocal.orchestrator.OrchestratorConfiguration;
 import io.bifocal.orchestrator.Submissions;
@@ -42,13 +43,19 @@ final class Installation {
     static final HttpServer HUB = startHub();
 
     private static final io.bifocal.stack.Database POSTGRES = Services.newDatabase();
-    private static final String[] SETTINGS = {
+    /** The one data root in S3. */
+    static final String BUCKET = "s3://" + S3Server.BUCKET + "/data";
+
+    static final String[] SETTINGS = {
         "--bifocal.database.url=" + POSTGRES.jdbcUrl(),
         "--bifocal.database.user=" + POSTGRES.user(),
         "--bifocal.database.password=" + POSTGRES.password(),
         "--bifocal.artifacts=" + ROOT.resolve("artifacts"),
         "--bifocal.temporal.address=" + Services.temporal(),
-        "--bifocal.data.roots=" + DATA,
+        "--bifocal.data.roots=" + DATA + "," + BUCKET,
+        "--bifocal.s3.endpoint=" + Services.s3().endpoint(),
+        "--bifocal.s3.access-key=" + Services.s3().accessKey(),
+        "--bifocal.s3.secret-key=" + Services.s3().secretKey(),
         "--bifocal.worker.checkpoint=0s",
         "--hf.endpoint=http://127.0.0.1:" + HUB.getAddress().getPort()
     };
@@ -85,7 +92,11 @@ final class Installation {
     }
 
     static DatasetImport add(String name, Path folder) {
-        return ended(bean(Submissions.class).addDataset(name, folder));
+        return add(name, folder.toString());
+    }
+
+    static DatasetImport add(String name, String source) {
+        return ended(bean(Submissions.class).addDataset(name, source, null));
     }
 
     static DatasetImport ended(DatasetImport request) {

@@ -3,29 +3,31 @@ package io.bifocal.cli.dataset;
 import io.bifocal.cli.api.Api;
 import io.bifocal.cli.terminal.Action;
 import io.bifocal.cli.terminal.Progress;
-import io.bifocal.data.dataset.DatasetFolder;
 import java.io.IOException;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-@Command(name = "add", description = "Register a folder as a version of a dataset. A remote server gets a copy.")
+@Command(name = "add", description = "Register a folder, an archive or an S3 prefix as a version of a dataset.")
 @SuppressWarnings("NullAway.Init")
 final class AddCommand extends Action {
     @Parameters(index = "0", paramLabel = "NAME", description = "The name that experiment files will use.")
     private String name;
 
-    @Parameters(index = "1", paramLabel = "DIR", description = "The dataset's folder.")
-    private Path folder;
+    @Parameters(
+            index = "1",
+            paramLabel = "SOURCE",
+            description = "The dataset's folder, a .zip, .tar or .tar.gz of it, or s3://BUCKET/FOLDER.")
+    private String source;
 
     @Override
     protected Result run() throws IOException, InterruptedException {
+
         // A mistyped path is refused here, before a stack starts or the wrong folder is uploaded.
-        DatasetFolder.open(folder);
+        Registration.requireUsable(source, null);
         try (var progress = Progress.onStandardError()) {
             var registration = new Registration(Api.connectForNewWork(), progress);
-            JsonNode added = registration.await(registration.start(name, folder));
+            JsonNode added = registration.await(registration.start(name, source, null));
             JsonNode version = added.path("version");
             return new Result(
                     added,
@@ -34,7 +36,7 @@ final class AddCommand extends Action {
                                     name,
                                     version.path("version").asString(),
                                     added.path("newVersion").asBoolean() ? "" : " (already held these files)",
-                                    Summary.of(version, added.path("problems"))));
+                                    Summary.of(added.path("report"), added.path("problems"))));
         }
     }
 }

@@ -4,6 +4,13 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "dataset",
-        description = "Check, register or generate a dataset.",
-        subcommands = {CheckCommand.class, AddCommand.class, GenerateCommand.class})
+        description = "Check, register, inspect or generate datasets.",
+        subcommands = {
+            CheckCommand.class,
+            AddCommand.class,
+            ListCommand.class,
+            ShowCommand.class,
+            CompareCommand.class,
+            GenerateCommand.class
+        })
 public final class DatasetCommand {}

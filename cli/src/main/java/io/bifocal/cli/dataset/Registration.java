@@ -6,36 +6,70 @@ import io.bifocal.cli.terminal.Action;
 import io.bifocal.cli.terminal.Progress;
 import io.bifocal.cli.terminal.Progress.Bar;
 import io.bifocal.cli.terminal.Text;
+import io.bifocal.data.BadInputException;
+import io.bifocal.data.dataset.DatasetFolder;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Makes a dataset version from a folder on this machine. */
+/** Makes a dataset version from a folder or an archive on this machine, or from an S3 prefix. */
 public record Registration(Api api, Progress progress) {
 
-    /** Returns the import that the server has queued. */
-    public JsonNode start(String name, Path folder) throws IOException, InterruptedException {
-        String route = "/datasets/" + Api.encode(name) + "/versions";
-        if (api.local()) {
-            String body = Action.toJson(Map.of("folder", folder.toRealPath().toString()));
-            return api.post(route, "application/json", BodyPublishers.ofString(body));
+    private static final Map<String, String> ARCHIVES = Map.of(
+            ".zip",
+            "application/zip",
+            ".tar",
+            "application/x-tar",
+            ".tar.gz",
+            "application/gzip",
+            ".tgz",
+            "application/gzip");
+
+    /** Checks what can be known without a server. */
+    static void requireUsable(String source, @Nullable String description) {
+        if (isRemote(source)) {
+            return;
         }
-        Path archive = Files.createTempFile("bifocal-", ".zip");
-        // Unlike a finally block, this also happens on Ctrl-C.
-        archive.toFile().deleteOnExit();
-        pack(folder, archive);
+        Path path = Path.of(source);
+        if (Files.isRegularFile(path)) {
+            typeOf(path);
+        } else {
+            DatasetFolder.open(path);
+        }
+    }
+
+    /**
+     * Returns the import that the server has queued.
+     *
+     * @param description the text of a dataset.yaml
+     */
+    public JsonNode start(String name, String source, @Nullable String description)
+            throws IOException, InterruptedException {
+        String route = "/datasets/" + Api.encode(name) + "/versions";
+        Path path = Path.of(source);
+        if (isRemote(source) || (api.local() && Files.isDirectory(path))) {
+            var body = new HashMap<String, @Nullable String>();
+            body.put("folder", isRemote(source) ? source : path.toRealPath().toString());
+            body.put("description", description);
+            return api.post(route, "application/json", BodyPublishers.ofString(Action.toJson(body)));
+        }
+        Path archive = Files.isDirectory(path) ? pack(path) : path;
         progress.line("Uploading %s MB to %s..."
                 .formatted(Text.count(Math.ceilDiv(Files.size(archive), 1_000_000)), api.page("")));
-        return api.post(route, "application/zip", BodyPublishers.ofFile(archive));
+        String query = description == null ? "" : "?description=" + Api.encode(description);
+        return api.post(route + query, typeOf(archive), BodyPublishers.ofFile(archive));
     }
 
     /** Follows an import, and returns it once it has made its version. */
@@ -60,8 +94,24 @@ public record Registration(Api api, Progress progress) {
         return latest;
     }
 
+    private static boolean isRemote(String source) {
+        return source.startsWith("s3://");
+    }
+
+    private static String typeOf(Path archive) {
+        return ARCHIVES.entrySet().stream()
+                .filter(kind -> archive.toString().toLowerCase(Locale.ROOT).endsWith(kind.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        archive + " is not a folder, a .zip, a .tar or a .tar.gz. Unpack it and add its folder."));
+    }
+
     /** Hidden files, such as a .git folder or an .env, are no part of a dataset and stay on this machine. */
-    private static void pack(Path folder, Path archive) throws IOException {
+    private static Path pack(Path folder) throws IOException {
+        Path archive = Files.createTempFile("bifocal-", ".zip");
+        // Unlike a finally block, this also happens on Ctrl-C.
+        archive.toFile().deleteOnExit();
         try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(archive)));
                 var paths = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             // Images are compressed already.
@@ -74,5 +124,6 @@ public record Registration(Api api, Progress progress) {
                 }
             }
         }
+        return archive;
     }
 }

@@ -84,7 +84,8 @@ public final class DemoCommand extends Action {
         var registration = new Registration(api, progress);
         var imports = new ArrayList<JsonNode>();
         for (Part part : PARTS) {
-            imports.add(registration.start(part.dataset(), scenes.resolve(part.task())));
+            imports.add(registration.start(
+                    part.dataset(), scenes.resolve(part.task()).toString(), null));
         }
         for (JsonNode started : imports) {
             JsonNode version = registration.await(started).path("version");

@@ -9,11 +9,9 @@ import io.bifocal.registry.dataset.DatasetVersion;
 import io.bifocal.registry.dataset.Datasets;
 import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.DataUse.Role;
-import io.bifocal.registry.model.ModelVersions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -21,18 +19,17 @@ import org.springframework.stereotype.Component;
 @Component
 class DataResolver {
     private static final List<String> HELD_OUT = List.of("test", "val");
-    private static final int NAMES_SHOWN = 5;
 
-    record Resolved(List<DataUse> uses, List<String> classes) {}
+    record Resolved(List<DataUse> uses, List<String> classes, List<String> notes) {}
 
     private record Choice(Role role, SplitReference split) {}
 
     private final Datasets datasets;
-    private final ModelVersions models;
+    private final Leaks leaks;
 
-    DataResolver(Datasets datasets, ModelVersions models) {
+    DataResolver(Datasets datasets, Leaks leaks) {
         this.datasets = datasets;
-        this.models = models;
+        this.leaks = leaks;
     }
 
     /**
@@ -41,16 +38,10 @@ class DataResolver {
      */
     Resolved resolve(DataSpec data, boolean testGiven, Model model, @Nullable String parentId) {
         List<Choice> choices = choose(data, testGiven);
-        var seen = new ArrayList<>(choices);
-        if (parentId != null) {
-            models.ancestralData(parentId)
-                    .forEach(use -> seen.add(
-                            new Choice(use.role(), new SplitReference(datasets.get(use.versionId()), use.split()))));
-        }
-        DatasetVersion first = choices.getFirst().split().version();
+
         var uses = new ArrayList<DataUse>();
         for (Choice choice : choices) {
-            requireFit(choice, model, first);
+            requireFit(choice, model);
             DatasetVersion version = choice.split().version();
             String split = choice.split().split();
             uses.add(new DataUse(
@@ -63,9 +54,26 @@ class DataResolver {
                     version.digest(),
                     split,
                     requireNonNull(version.splits().get(split)),
-                    overlap(choice, seen, data.allowOverlap())));
+                    0,
+                    0));
         }
-        return new Resolved(uses, first.classes());
+        var mixture = new Mixture(
+                versions(choices, role -> role == Role.TRAIN), versions(choices, role -> role != Role.TRAIN));
+        var notes = new ArrayList<>(mixture.classNotes());
+        if (model.sensors().includes(Sensor.AUX)) {
+            notes.addAll(mixture.sensorNotes(datasets));
+        }
+        Leaks.Measured measured = leaks.measure(uses, parentId, data.allowOverlap());
+        notes.addAll(measured.notes());
+        return new Resolved(measured.uses(), mixture.classes().names(), notes);
+    }
+
+    private static List<DatasetVersion> versions(List<Choice> choices, Predicate<Role> role) {
+        return choices.stream()
+                .filter(choice -> role.test(choice.role()))
+                .map(choice -> choice.split().version())
+                .distinct()
+                .toList();
     }
 
     private List<Choice> choose(DataSpec data, boolean testGiven) {
@@ -110,7 +118,7 @@ class DataResolver {
         return heldOut.isEmpty() && validate.isEmpty() && allowOverlap ? train : heldOut;
     }
 
-    private static void requireFit(Choice choice, Model model, DatasetVersion first) {
+    private static void requireFit(Choice choice, Model model) {
         DatasetVersion version = choice.split().version();
         String subject = "data." + choice.role() + " names " + choice.split();
         if (!version.task().equals(model.task().name())) {
@@ -118,11 +126,7 @@ class DataResolver {
                     .formatted(
                             subject, version.task(), model.name(), model.task().name()));
         }
-        if (!version.classes().equals(first.classes())) {
-            throw new BadInputException(
-                    "%s, whose classes %s differ from those of %s, %s. They must be the same, in the same order."
-                            .formatted(subject, version.classes(), first.reference(), first.classes()));
-        }
+
         for (Sensor sensor : Sensor.values()) {
             if (model.sensors().includes(sensor) && !version.sensors().contains(sensor.toString())) {
                 throw new BadInputException(
@@ -130,38 +134,6 @@ class DataResolver {
                                 .formatted(subject, sensor, version.sensors().getFirst()));
             }
         }
-    }
-
-    /**
-     * Training shapes the weights, and validation chooses among them, so each role must be unseen by those before it.
-     */
-    private int overlap(Choice choice, List<Choice> seen, boolean allowed) {
-        SplitReference scored = choice.split();
-        var shared = new TreeSet<String>();
-        var culprits = new TreeSet<String>();
-        for (Choice other : seen) {
-            if (other.role().compareTo(choice.role()) < 0) {
-                List<String> names = datasets.sharedImages(
-                        scored.version().id(),
-                        scored.split(),
-                        other.split().version().id(),
-                        other.split().split());
-                shared.addAll(names);
-                names.stream()
-                        .findAny()
-                        .ifPresent(_ -> culprits.add(other.split().toString()));
-            }
-        }
-        if (!shared.isEmpty() && !allowed) {
-            String names = shared.stream()
-                    .limit(NAMES_SHOWN)
-                    .collect(Collectors.joining(", ", "", shared.size() > NAMES_SHOWN ? ", …" : ""));
-            throw new BadInputException(
-                    ("data.%s: %d of the images in %s (%s) are also in %s, from which the model learns. Score other images, or set"
-                                    + " data.allowOverlap: true to get scores labelled \"on training data\".")
-                            .formatted(choice.role(), shared.size(), scored, names, String.join(" and ", culprits)));
-        }
-        return shared.size();
     }
 
     /** {@code name/split}, with the version only where two would otherwise share a label. */

@@ -20,10 +20,11 @@ public class SpecResolver {
     public record Resolved(
             ExperimentSpec spec,
             List<DataUse> data,
-            @Nullable InitialWeights weights) {
+            @Nullable InitialWeights weights,
+            List<String> dataNotes) {
         /** What a reader of the results should know. */
         public List<String> notes() {
-            var notes = new ArrayList<String>();
+            var notes = new ArrayList<>(dataNotes);
             if (weights == null) {
                 spec.model()
                         .pretrainedAdvice()
@@ -76,7 +77,8 @@ public class SpecResolver {
                 data.uses(),
                 weights.source() instanceof WeightSource.None
                         ? null
-                        : new InitialWeights(weights.source().toString(), weights.parentId(), null, null));
+                        : new InitialWeights(weights.source().toString(), weights.parentId(), null, null),
+                data.notes());
     }
 
     private static Model withClasses(Model model, List<String> classes) {

@@ -24,6 +24,10 @@ public final class Sha256 {
         return HexFormat.of().formatHex(digest.digest());
     }
 
+    public static String of(String text) {
+        return HexFormat.of().formatHex(start().digest(text.getBytes(StandardCharsets.UTF_8)));
+    }
+
     /** The digest of these lines in UTF-8, each followed by a line feed. */
     public static String ofLines(Stream<String> lines) {
         MessageDigest digest = start();

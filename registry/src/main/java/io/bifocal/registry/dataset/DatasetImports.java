@@ -3,10 +3,10 @@ package io.bifocal.registry.dataset;
 import io.bifocal.registry.Database;
 import io.bifocal.registry.Ids;
 import io.bifocal.registry.OpenWorkflows;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The state of imports, from acceptance to their end. */
 @Component
@@ -19,11 +19,15 @@ public class DatasetImports {
         this.workflows = workflows;
     }
 
-    public DatasetImport create(String name, Path source) {
+    public DatasetImport create(String name, String source, @Nullable String description) {
         String id = Ids.next();
         return database.inTransaction(() -> {
             database.update(
-                    "insert into dataset_import (id, name, source) values (?, ?, ?)", id, name, source.toString());
+                    "insert into dataset_import (id, name, source, description) values (?, ?, ?, ?)",
+                    id,
+                    name,
+                    source,
+                    description);
             workflows.open(OpenWorkflows.Kind.IMPORT, id, id);
             return find(id).orElseThrow();
         });
@@ -31,7 +35,8 @@ public class DatasetImports {
 
     public Optional<DatasetImport> find(String id) {
         return database.find(DatasetImport.class, """
-                select i.*, (select to_json(v) from dataset_version v where v.id = i.version_id) as version
+                select i.*, coalesce(i.report -> 'problems', '[]') as problems,
+                    (select to_json(v) from dataset_version v where v.id = i.version_id) as version
                 from dataset_import i where i.id = ?""", id);
     }
 
@@ -48,21 +53,16 @@ public class DatasetImports {
             database.update("""
                     update dataset_import set status = 'failed', error = ?, finished_at = now()
                     where id = ? and finished_at is null""", error, id);
-            close(id);
+            workflows.close(OpenWorkflows.Kind.IMPORT, id);
         });
     }
 
-    void succeed(String id, long versionId, boolean newVersion, List<DatasetImport.Problem> problems) {
+    void succeed(String id, long versionId, boolean newVersion, Object report) {
         database.update("""
                 update dataset_import
-                set status = 'succeeded', done = total, version_id = ?, new_version = ?, problems = ?::json,
+                set status = 'succeeded', done = total, version_id = ?, new_version = ?, report = ?::json,
                     finished_at = now()
-                where id = ?""", versionId, newVersion, Database.json(problems), id);
-        close(id);
-    }
-
-    private void close(String id) {
-        database.update("delete from import_entry where import_id = ?", id);
+                where id = ?""", versionId, newVersion, JsonMapper.shared().writeValueAsString(report), id);
         workflows.close(OpenWorkflows.Kind.IMPORT, id);
     }
 }

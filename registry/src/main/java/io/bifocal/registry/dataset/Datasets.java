@@ -1,7 +1,13 @@
 package io.bifocal.registry.dataset;
 
+import io.bifocal.data.dataset.SampleRecord;
+import io.bifocal.data.report.Depth;
+import io.bifocal.data.report.Overlap;
 import io.bifocal.registry.Database;
+import io.bifocal.registry.experiment.DataUse;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Reads dataset versions. */
@@ -36,6 +42,43 @@ public class Datasets {
                 "select * from dataset_sample where version_id = ? and split = ? order by position",
                 versionId,
                 split);
+    }
+
+    /** The samples of a split as model-zoo reads them, with their boxes' ids on this list. Other boxes are left out. */
+    public List<SampleRecord> records(DatasetVersion version, String split, ClassList classes) {
+        record Row(String record) {}
+        int[] ids = classes.ids(version.classes());
+        return database
+                .list(
+                        Row.class,
+                        "select record from dataset_sample where version_id = ? and split = ? order by position",
+                        version.id(),
+                        split)
+                .stream()
+                .map(row -> SampleRecord.fromJson(row.record()).renumbered(ids))
+                .toList();
+    }
+
+    /** The classes of a model that is trained on these splits. */
+    public ClassList classes(List<DataUse> training) {
+        return ClassList.of(training.stream().map(use -> get(use.versionId())).toList());
+    }
+
+    /** What a split's pictures are recognised by. */
+    public List<Overlap.Item> pictures(long versionId, String split) {
+        return database.list(Overlap.Item.class, """
+                select name, image_sha256 as digest, look from dataset_sample
+                where version_id = ? and split = ? order by position""", versionId, split);
+    }
+
+    /** The polarity that the version's report estimates. Empty unless its second sensor is depth. */
+    public Optional<Depth> depth(DatasetVersion version) {
+        record Row(@Nullable Depth depth) {}
+        return database.find(
+                        Row.class,
+                        "select report -> 'depth' as depth from dataset_import where id = ?",
+                        version.importId())
+                .map(Row::depth);
     }
 
     /**

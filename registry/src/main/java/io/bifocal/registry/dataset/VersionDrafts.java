@@ -1,5 +1,6 @@
 package io.bifocal.registry.dataset;
 
+import io.bifocal.data.image.Calibration;
 import io.bifocal.registry.Database;
 import io.bifocal.registry.artifact.Sha256;
 import java.util.List;
@@ -7,21 +8,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Gathers an import's checked pairs, and then turns them into a dataset version at one stroke. */
+/** Stores samples as they are checked, and then makes a dataset version of them at one stroke. */
 @Component
 public class VersionDrafts {
-    /**
-     * What became of the pair at this position in the folder's listing.
-     *
-     * @param sample null if it cannot be used
-     */
-    public record Outcome(int position, @Nullable StoredSample sample, List<DatasetImport.Problem> problems) {}
 
     /** What all the samples of a version have in common. */
-    public record Kind(String task, List<String> classes, List<String> sensors) {}
+    public record Kind(String task, List<String> classes, List<String> sensors, Calibration calibration) {}
 
     private record Id(long id) {}
 
@@ -33,25 +27,22 @@ public class VersionDrafts {
         this.imports = imports;
     }
 
-    public void add(String importId, List<? extends Outcome> outcomes) {
+    public void add(List<StoredSample> samples) {
         database.update("""
-                insert into import_entry
-                select id, (outcome ->> 'position')::int, outcome
-                from dataset_import, json_array_elements(?::json) outcome
-                where id = ? and finished_at is null
-                on conflict (import_id, position) do update set outcome = excluded.outcome""", Database.json(outcomes), importId);
+                insert into sample
+                select encode(sha256(convert_to(record, 'UTF8')), 'hex'),
+                    name, scenes, files, image_sha256, objects, record, look
+                from jsonb_populate_recordset(null::sample, ?::jsonb)
+                on conflict (sha256) do update set look = excluded.look where sample.look <> excluded.look""", Database.json(samples));
     }
 
-    /** The first {@code count} outcomes, in order. */
-    public List<Outcome> outcomes(String importId, int count) {
-        return database.list(Outcome.class, """
-                select position, outcome -> 'sample' as sample, outcome -> 'problems' as problems
-                from import_entry where import_id = ? and position < ? order by position""", importId, count);
-    }
-
-    /** Ends the import with a version of these samples: a new one, unless the dataset has one with the same content. */
-    public void publish(
-            DatasetImport request, Kind kind, List<StoredSample> samples, List<DatasetImport.Problem> problems) {
+    /**
+     * Ends the import with a version of these samples: a new one, unless the dataset has one with the same content.
+     *
+     * @param samples all of which have been {@linkplain #add added}
+     * @param report anything that Jackson can write
+     */
+    public void publish(DatasetImport request, Kind kind, List<StoredSample> samples, Object report) {
         String digest = Sha256.ofLines(Stream.concat(
                 Stream.of("bifocal-dataset/1", kind.task(), Database.json(kind.classes())),
                 samples.stream().map(StoredSample::record)));
@@ -66,7 +57,7 @@ public class VersionDrafts {
                     request.name(),
                     digest);
             long id = known.map(Id::id).orElseGet(() -> insert(request, digest, kind, samples));
-            imports.succeed(request.id(), id, known.isEmpty(), problems);
+            imports.succeed(request.id(), id, known.isEmpty(), report);
         });
     }
 
@@ -75,8 +66,9 @@ public class VersionDrafts {
                 Long.class,
                 """
                 insert into dataset_version
-                    (name, version, digest, task, classes, sensors, samples, objects, splits, scenes, import_id)
-                select ?, coalesce(max(version), 0) + 1, ?, ?, ?::json, ?::json, ?, ?, ?::json, ?::json, ?
+                    (name, version, digest, task, classes, sensors, calibration, samples, objects, splits, scenes,
+                     import_id)
+                select ?, coalesce(max(version), 0) + 1, ?, ?, ?::json, ?::json, ?::json, ?, ?, ?::json, ?::json, ?
                 from dataset_version where name = ?
                 returning id""",
                 request.name(),
@@ -84,17 +76,20 @@ public class VersionDrafts {
                 kind.task(),
                 Database.json(kind.classes()),
                 Database.json(kind.sensors()),
+                kind.calibration().toJson(),
                 samples.size(),
                 samples.stream().mapToLong(StoredSample::objects).sum(),
                 counts(samples.stream().map(StoredSample::split)),
                 counts(samples.stream().flatMap(sample -> sample.scenes().stream())),
                 request.id(),
                 request.name());
-        database.update("""
-                insert into dataset_sample
-                select ?, split, row_number() over (partition by split order by ordinality) - 1,
-                    name, scenes, files, image_sha256, objects, record
-                from json_populate_recordset(null::dataset_sample, ?::json) with ordinality""", id, Database.json(samples));
+        samples.stream()
+                .collect(Collectors.groupingBy(StoredSample::split))
+                .forEach((split, members) -> database.update(
+                        "insert into dataset_split values (?, ?, ?)",
+                        id,
+                        split,
+                        members.stream().map(StoredSample::sha256).toArray(String[]::new)));
         return id;
     }
 

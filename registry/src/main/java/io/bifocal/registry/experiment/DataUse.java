@@ -9,6 +9,7 @@ import java.util.Locale;
  * @param label its key in the experiment's metrics, such as {@code msrs/val}
  * @param overlap how many of its images the model has learned from, here or in the runs whose weights it starts from; 0
  *     for the training data itself
+ * @param nearDuplicates how many more of its images closely resemble one of those
  */
 public record DataUse(
         int position,
@@ -20,7 +21,8 @@ public record DataUse(
         String digest,
         String split,
         int samples,
-        int overlap) {
+        int overlap,
+        int nearDuplicates) {
 
     /** In the order in which a model meets them. */
     public enum Role {
@@ -33,6 +35,10 @@ public record DataUse(
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    public DataUse withOverlap(int exact, int near) {
+        return new DataUse(position, role, label, versionId, dataset, version, digest, split, samples, exact, near);
     }
 
     /** {@code name@N/split}. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What a training started from, if not from random weights.
  *
  * @param source as the experiment file names it
- * @param parentId the experiment that made them, if they are a registered model's or an upload of its file
+ * @param parentId the experiment that made them, if they are one of ours, however they were named
  * @param sha256 of the file; null until the prepare stage has read it, and likewise {@code report}
  */
 public record InitialWeights(

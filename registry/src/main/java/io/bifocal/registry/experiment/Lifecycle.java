@@ -39,7 +39,8 @@ public class Lifecycle {
                     experiment.submittedBy());
             database.update("""
                     insert into experiment_data
-                    select ?, position, role, label, version_id, split, overlap
+                        (experiment_id, position, role, label, version_id, split, overlap, near_duplicates)
+                    select ?, position, role, label, version_id, split, overlap, near_duplicates
                     from json_populate_recordset(null::experiment_data, ?::json)""", id, Database.json(experiment.data()));
             for (StageName stage : StageName.values()) {
                 Status status = experiment.skipped().contains(stage) ? Status.SKIPPED : Status.QUEUED;

@@ -54,6 +54,18 @@ public class ModelVersions {
                 where a.sha256 = ? and a.name = ? order by e.seq limit 1""", sha256, Experiment.WEIGHTS).map(Row::id);
     }
 
+    /** Records that an experiment's first weights turned out to be another's result, and the overlap that follows. */
+    public void saveParent(Attempt attempt, String parentId, List<DataUse> data) {
+        String id = attempt.experimentId();
+        attempt.write(() -> {
+            database.update("update initial_weights set parent_id = ? where experiment_id = ?", parentId, id);
+            database.update("""
+                    update experiment_data d set overlap = given.overlap, near_duplicates = given.near_duplicates
+                    from json_populate_recordset(null::experiment_data, ?::json) given
+                    where d.experiment_id = ? and d.position = given.position""", Database.json(data), id);
+        });
+    }
+
     /** The data of an experiment and of every experiment that its weights descend from. */
     public List<UsedSplit> ancestralData(String experimentId) {
         return database.list(UsedSplit.class, """

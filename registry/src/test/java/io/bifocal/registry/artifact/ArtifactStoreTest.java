@@ -1,5 +1,6 @@
 package io.bifocal.registry.artifact;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,7 +20,7 @@ class ArtifactStoreTest {
 
     @Test
     void aFileIsNamedByItsContent() {
-        var store = new ArtifactStore(folder);
+        var store = new FolderStore(folder);
 
         assertThat(store.write(file -> Files.writeString(file, "abc"))).isEqualTo(new Artifact(DIGEST_OF_ABC, 3));
         assertThat(store.path(DIGEST_OF_ABC)).hasContent("abc");
@@ -27,7 +28,7 @@ class ArtifactStoreTest {
 
     @Test
     void aWriteThatFailsLeavesNothing() throws IOException {
-        var store = new ArtifactStore(folder);
+        var store = new FolderStore(folder);
 
         assertThatThrownBy(() -> store.write(file -> {
                     Files.writeString(file, "ab");
@@ -41,7 +42,7 @@ class ArtifactStoreTest {
 
     @Test
     void copyingAgainWritesNothingUnlessTheStoredCopyIsDamaged() throws IOException {
-        var store = new ArtifactStore(folder.resolve("store"));
+        var store = new FolderStore(folder.resolve("store"));
         Path source = Files.writeString(folder.resolve("source"), "abc");
         Artifact artifact = store.copy(source);
         Path stored = store.path(artifact.sha256());
@@ -57,8 +58,23 @@ class ArtifactStoreTest {
     }
 
     @Test
+    void puttingAgainWritesNothingUnlessTheStoredCopyIsDamaged() throws IOException {
+        var store = new FolderStore(folder.resolve("store"));
+        Path stored = store.path(store.put(DIGEST_OF_ABC, "abc".getBytes(UTF_8)).sha256());
+        store.flush();
+        Path first = Files.createLink(folder.resolve("first"), stored);
+
+        store.put(DIGEST_OF_ABC, "abc".getBytes(UTF_8));
+        assertThat(Files.isSameFile(first, stored)).isTrue();
+
+        Files.writeString(stored, "abd");
+        store.put(DIGEST_OF_ABC, "abc".getBytes(UTF_8));
+        assertThat(stored).hasContent("abc");
+    }
+
+    @Test
     void onlyDigestsNameFiles() {
-        assertThatThrownBy(() -> new ArtifactStore(folder).path("../../secret"))
+        assertThatThrownBy(() -> new FolderStore(folder).path("../../secret"))
                 .isInstanceOf(IllegalArgumentException.class);
     }
 }

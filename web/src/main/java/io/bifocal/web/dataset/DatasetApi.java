@@ -2,6 +2,8 @@ package io.bifocal.web.dataset;
 
 import io.bifocal.data.BadInputException;
 import io.bifocal.orchestrator.Submissions;
+import io.bifocal.orchestrator.spec.Names;
+import io.bifocal.registry.dataset.Comparison;
 import io.bifocal.registry.dataset.DatasetImport;
 import io.bifocal.registry.dataset.DatasetImports;
 import io.bifocal.registry.dataset.DatasetVersion;
@@ -12,17 +14,18 @@ import io.bifocal.web.http.NotFoundException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 @RestController
@@ -54,23 +57,42 @@ class DatasetApi {
         return new Items<>(versions);
     }
 
+    /** The import that made a version holds that version and its report. */
+    @GetMapping("/datasets/{name}/versions/{version}")
+    DatasetImport version(@PathVariable String name, @PathVariable String version) {
+        return getImport(find(name + "@" + version).importId());
+    }
+
+    @GetMapping("/datasets/{name}/versions/{version}/changes")
+    Comparison changes(@PathVariable String name, @PathVariable String version, @RequestParam String since) {
+        return Comparison.of(find(since), find(name + "@" + version), datasets);
+    }
+
     @PostMapping(path = "/datasets/{name}/versions", consumes = MediaType.APPLICATION_JSON_VALUE)
     ResponseEntity<DatasetImport> addFolder(@PathVariable String name, HttpServletRequest request) throws IOException {
-        String folder;
+        JsonNode body;
         try {
-            folder = JsonMapper.shared()
-                    .readTree(Bodies.text(request))
-                    .path("folder")
-                    .asString("");
+            body = JsonMapper.shared().readTree(Bodies.text(request));
         } catch (JacksonException e) {
             throw new BadInputException("The body must be JSON of the form {\"folder\": \"/path/on/the/server\"}.", e);
         }
-        return accepted(add(name, folder));
+        JsonNode description = body.path("description");
+        if (body.hasNonNull("description") && !description.isString()) {
+            throw new BadInputException("description must be the text of a dataset.yaml.");
+        }
+        return accepted(
+                add(name, body.path("folder").asString(""), description.isString() ? description.asString() : null));
     }
 
-    @PostMapping(path = "/datasets/{name}/versions", consumes = "application/zip")
-    ResponseEntity<DatasetImport> addArchive(@PathVariable String name, HttpServletRequest request) throws IOException {
-        return accepted(uploads.add(name, request));
+    @PostMapping(
+            path = "/datasets/{name}/versions",
+            consumes = {"application/zip", "application/x-tar", "application/gzip"})
+    ResponseEntity<DatasetImport> addArchive(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String description,
+            HttpServletRequest request)
+            throws IOException {
+        return accepted(uploads.add(name, description, request));
     }
 
     @GetMapping("/imports/{id}")
@@ -78,15 +100,23 @@ class DatasetApi {
         return imports.find(id).orElseThrow(() -> new NotFoundException("import", id));
     }
 
-    DatasetImport add(String name, String folder) {
+    DatasetImport add(String name, String folder, @Nullable String description) {
         if (folder.isBlank()) {
-            throw new BadInputException("folder is required: the full path of the dataset on the server.");
+            throw new BadInputException(
+                    "folder is required: the full path of the dataset on the server, or s3://BUCKET/FOLDER.");
         }
-        try {
-            return submissions.addDataset(name, Path.of(folder));
-        } catch (InvalidPathException e) {
-            throw new BadInputException("The folder is not a valid path: " + e.getReason() + ".", e);
-        }
+        return submissions.addDataset(name, folder, description);
+    }
+
+    /** @param reference {@code name@N}; {@code name@current} and {@code name} mean the version added last */
+    private DatasetVersion find(String reference) {
+        String wanted = reference.replaceFirst("@current$", "");
+        String name = wanted.replaceFirst("@[0-9]+$", "");
+        Names.require("A dataset's name", name);
+        return versions(name).items().stream()
+                .filter(version -> wanted.equals(name) || wanted.equals(version.reference()))
+                .findFirst()
+                .orElseThrow(() -> new NotFoundException("dataset version", reference));
     }
 
     private static ResponseEntity<DatasetImport> accepted(DatasetImport started) {

@@ -28,8 +28,8 @@ class DatasetPages {
     @PostMapping("/datasets")
     ModelAndView add(@RequestParam String name, @RequestParam String folder) {
         try {
-            return new ModelAndView(
-                    "redirect:/imports/" + api.add(name.strip(), folder.strip()).id());
+            return new ModelAndView("redirect:/imports/"
+                    + api.add(name.strip(), folder.strip(), null).id());
         } catch (BadInputException e) {
             ModelAndView page = list().addObject("error", e.getMessage());
             page.setStatus(HttpStatus.BAD_REQUEST);
@@ -37,7 +37,7 @@ class DatasetPages {
         }
     }
 
-    /** A version's page is that of the import that made it, which holds the problems found. */
+    /** A version's page is that of the import that made it, which holds its report. */
     @GetMapping("/imports/{id}")
     ModelAndView show(@PathVariable String id) {
         DatasetImport job = api.getImport(id);

@@ -16,14 +16,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.http.MediaType;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.util.unit.DataSize;
 
 /** Keeps each uploaded dataset in a folder of its own until a worker has imported it. */
 @Component
 class Uploads {
+    private static final DataSize LARGEST = DataSize.ofGigabytes(16);
     private static final String PREFIX = "upload-";
     /** The file in an upload's folder that holds the id of its import. */
     private static final String IMPORT = "import";
@@ -48,18 +52,23 @@ class Uploads {
         this.imports = imports;
     }
 
-    DatasetImport add(String name, HttpServletRequest request) throws IOException {
+    DatasetImport add(String name, @Nullable String description, HttpServletRequest request) throws IOException {
         Names.require("A dataset's name", name);
         Path upload = Files.createDirectory(root.resolve(PREFIX + UUID.randomUUID()));
         DatasetImport started;
         try {
-            Path archive = upload.resolve("archive.zip");
+            Path archive = upload.resolve("archive");
             try (OutputStream out = Files.newOutputStream(archive)) {
-                Bodies.copy(request, out, Zip.LARGEST);
+                Bodies.copy(request, out, LARGEST);
             }
-            Path dataset = Zip.unpack(archive, upload.resolve("files"));
+            var unpacking = new Unpacking(archive, upload.resolve("files"));
+            switch (MediaType.parseMediaType(request.getContentType()).getSubtype()) {
+                case "zip" -> Zip.unpack(archive, unpacking);
+                case "gzip" -> Tar.unpack(archive, true, unpacking);
+                default -> Tar.unpack(archive, false, unpacking);
+            }
             Files.delete(archive);
-            started = submissions.addDataset(name, dataset);
+            started = submissions.addDataset(name, unpacking.dataset().toString(), description);
         } catch (IOException | RuntimeException e) {
             FileSystemUtils.deleteRecursively(upload);
             throw e;

@@ -12,16 +12,22 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DatasetApiTest {
+    private static final String TAR = "application/x-tar";
+    private static final String GZIP = "application/gzip";
     private static final Site SITE = Site.shared();
 
     @Test
@@ -35,6 +41,12 @@ class DatasetApiTest {
         assertThat(SITE.get("/imports/" + accepted.text("/id")).text("/status")).isEqualTo("succeeded");
         assertThat(SITE.get("/datasets/yard").text("/items/0/splits/train")).isEqualTo("8");
         assertThat(SITE.get("/datasets").json().findValuesAsString("name")).contains("yard");
+        assertThat(SITE.get("/datasets/yard/versions/current").text("/report/boxSizes/large"))
+                .isEqualTo("24");
+        assertThat(SITE.get("/datasets/yard/versions/1").text("/version/calibration/range/0"))
+                .isEqualTo("7000.0");
+        SITE.get("/datasets/yard/versions/2").isProblem(404, "yard@2");
+        SITE.get("/datasets/yard/versions/1/changes?since=none@1").isProblem(404, "none");
     }
 
     @Test
@@ -44,6 +56,7 @@ class DatasetApiTest {
         addFolder("a", "{\"folder\": []}").isProblem(400, "folder is required");
         addFolder("a", "{\"folder\": \"/a\\u0000\"}").isProblem(400, "not a valid path");
         addFolder("a", "{\"folder\": \"%s/..\"}".formatted(SITE.data)).isProblem(400, "outside the data roots");
+        addFolder("a", "{\"folder\": \"s3://bucket/a\"}").isProblem(400, "outside the data roots");
         addFolder("-a", "{\"folder\": \"%s\"}".formatted(SITE.data)).isProblem(400, "name");
         SITE.post("/datasets/a/versions", "text/plain", new byte[1]).isProblem(415, "text/plain");
     }
@@ -93,9 +106,79 @@ class DatasetApiTest {
         assertThat(outside).doesNotExist();
     }
 
+    @Test
+    void aTarGivesItsFolderWhetherOrNotItIsCompressed() throws IOException {
+        byte[] tar = tar(file("./Yard/train/rgb/é.png"), file("./Yard/" + "long/".repeat(25) + "name"));
+
+        assertThat(Path.of(upload(TAR, tar).text("/source"), "train/rgb/é.png")).hasContent("content");
+        assertThat(Path.of(upload(GZIP, gzip(tar)).text("/source"), "train/rgb/é.png"))
+                .hasContent("content");
+    }
+
+    @Test
+    void aBadTarIsRefusedAndLeavesNothing() throws IOException {
+        var link = new TarArchiveEntry("rgb", TarArchiveEntry.LF_SYMLINK);
+        link.setLinkName(SITE.data.toString());
+
+        byte[] whole = tar(file("a"), file("b"));
+        byte[] damaged = gzip(whole);
+        damaged[damaged.length - 6] ^= 1;
+
+        refused(TAR, "not a tar".getBytes(UTF_8), "not a readable tar");
+        refused(TAR, tar(file("../../../escaped")), "outside");
+        refused(TAR, tar(link, file("rgb/escaped")), "is a link");
+        refused(TAR, Arrays.copyOf(whole, 1024), "cut short");
+        refused(TAR, header(TarArchiveEntry.LF_NORMAL, 1L << 30), "100 times its size");
+        refused(
+                GZIP,
+                gzip(Arrays.copyOf(header(TarArchiveEntry.LF_GNUTYPE_LONGNAME, 1L << 30), 2 << 20)),
+                "header of more than 1 MiB");
+        refused(GZIP, damaged, "not a readable tar");
+        assertThat(SITE.data.resolve("escaped")).doesNotExist();
+    }
+
+    private static TarArchiveEntry file(String name) {
+        var entry = new TarArchiveEntry(name);
+        entry.setSize("content".length());
+        return entry;
+    }
+
+    private static byte[] tar(TarArchiveEntry... entries) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var tar = new TarArchiveOutputStream(bytes, UTF_8.name())) {
+            tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
+            for (TarArchiveEntry entry : entries) {
+                tar.putArchiveEntry(entry);
+                tar.write("content".getBytes(UTF_8), 0, (int) entry.getSize());
+                tar.closeArchiveEntry();
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    private static byte[] header(byte type, long size) {
+        var entry = new TarArchiveEntry("huge", type);
+        entry.setSize(size);
+        byte[] header = new byte[512];
+        entry.writeEntryHeader(header);
+        return header;
+    }
+
+    private static byte[] gzip(byte[] content) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var gzip = new GZIPOutputStream(bytes)) {
+            gzip.write(content);
+        }
+        return bytes.toByteArray();
+    }
+
     private static void refused(byte[] archive, String cause) {
+        refused("application/zip", archive, cause);
+    }
+
+    private static void refused(String type, byte[] archive, String cause) {
         String[] before = SITE.uploads.toFile().list();
-        upload(archive).isProblem(400, cause);
+        upload(type, archive).isProblem(400, cause);
         assertThat(before).containsAll(List.of(SITE.uploads.toFile().list()));
     }
 
@@ -104,7 +187,11 @@ class DatasetApiTest {
     }
 
     private static Answer upload(byte[] archive) {
-        return SITE.post("/datasets/uploaded/versions", "application/zip", archive);
+        return upload("application/zip", archive);
+    }
+
+    private static Answer upload(String type, byte[] archive) {
+        return SITE.post("/datasets/uploaded/versions", type, archive);
     }
 
     private static byte[] zip(String... names) throws IOException {

@@ -2,8 +2,9 @@ package io.bifocal.workers.dataset;
 
 import io.bifocal.workers.activity.Pulse;
 import java.util.List;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import javax.sql.DataSource;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.configuration.support.MapJobRegistry;
@@ -17,10 +18,7 @@ import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.repository.support.JdbcJobRepositoryFactoryBean;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.ChunkOrientedStepBuilder;
-import org.springframework.batch.infrastructure.item.ItemProcessor;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.core.task.AsyncTaskExecutor;
-import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.Isolation;
@@ -28,13 +26,12 @@ import org.springframework.transaction.annotation.Isolation;
 /** Runs work over a fixed list as a Spring Batch job on Postgres, which a later run takes up where it stopped. */
 @Component
 class BatchJobs {
-    /** A few seconds of decoding on one core: the most that a restart repeats, or a stop waits for. */
-    private static final int CHUNK = 64;
+    /** About a second of decoding on one core, which dwarfs the cost of a commit. */
+    private static final int CHUNK = 256;
 
     private final JobRepository repository;
     private final TaskExecutorJobOperator operator = new TaskExecutorJobOperator();
     private final PlatformTransactionManager transactions;
-    private final AsyncTaskExecutor cores = new TaskExecutorAdapter(Executors.newWorkStealingPool());
 
     BatchJobs(DataSource dataSource, PlatformTransactionManager transactions) throws Exception {
         this.transactions = transactions;
@@ -57,24 +54,11 @@ class BatchJobs {
      * @param key names the list: a run with the same job name and key continues the last one
      */
     <T> void run(
-            String name,
-            String key,
-            int count,
-            Pulse pulse,
-            ItemProcessor<Integer, T> processor,
-            Consumer<List<? extends T>> writer) {
+            String name, String key, int count, Pulse pulse, IntFunction<T> work, Consumer<List<? extends T>> writer) {
         pulse.reached(0, count);
-        var positions = new Positions(count);
-        Step step = new ChunkOrientedStepBuilder<Integer, T>(name, repository, CHUNK)
-                .transactionManager(transactions)
-                .reader(positions)
-                .processor(processor)
-                .taskExecutor(cores)
-                .writer(chunk -> {
-                    pulse.reached(Math.min(positions.getCurrentItemCount(), count), count);
-                    writer.accept(chunk.getItems());
-                })
-                .build();
+        if (count == 0) {
+            return;
+        }
         JobParameters parameters =
                 new JobParametersBuilder().addString("key", key).toJobParameters();
         JobExecution last = repository.getLastJobExecution(name, parameters);
@@ -83,7 +67,16 @@ class BatchJobs {
             operator.recover(last);
         }
         if (last == null || last.getStatus() != BatchStatus.COMPLETED) {
-            JobExecution execution = start(name, step, parameters);
+            JobExecution execution;
+            try (ExecutorService threads = Threads.pool()) {
+                Step step = new ChunkOrientedStepBuilder<T, T>(name, repository, CHUNK)
+                        .transactionManager(transactions)
+                        .reader(new Ahead<>(
+                                count, 2 * CHUNK, pulse, position -> threads.submit(() -> work.apply(position))))
+                        .writer(chunk -> writer.accept(chunk.getItems()))
+                        .build();
+                execution = start(name, step, parameters);
+            }
             if (execution.getStatus() != BatchStatus.COMPLETED) {
                 pulse.throwIfStopping();
                 Throwable cause =

@@ -1,15 +1,14 @@
 package io.bifocal.workers.dataset;
 
 import io.bifocal.data.BadInputException;
-import io.bifocal.data.Problem;
-import io.bifocal.data.dataset.CheckedEntry;
 import io.bifocal.data.dataset.DatasetFolder;
-import io.bifocal.data.dataset.SampleRecord;
+import io.bifocal.data.report.DatasetReport;
 import io.bifocal.orchestrator.DataRoots;
 import io.bifocal.orchestrator.workflow.ImportActivities;
-import io.bifocal.registry.artifact.Artifact;
-import io.bifocal.registry.artifact.ArtifactStore;
-import io.bifocal.registry.artifact.Sha256;
+import io.bifocal.registry.artifact.Buckets;
+import io.bifocal.registry.artifact.S3Address;
+import io.bifocal.registry.dataset.CheckedEntries;
+import io.bifocal.registry.dataset.CheckedEntries.Checked;
 import io.bifocal.registry.dataset.DatasetImport;
 import io.bifocal.registry.dataset.DatasetImports;
 import io.bifocal.registry.dataset.StoredSample;
@@ -19,39 +18,39 @@ import io.bifocal.workers.activity.Pulse;
 import io.bifocal.workers.activity.Pulses;
 import io.temporal.client.ActivityCompletionException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Makes a dataset version of a folder: pairs its files, then checks, hashes and stores them in restartable chunks. */
+/** Makes a dataset version of a folder or an S3 prefix: pairs its files, has them checked, and reports on them. */
 @Component
 class ImportJob implements ImportActivities {
     private static final int PROBLEMS_SHOWN = 3;
 
-    private final BatchJobs jobs;
+    private final Checking checking;
+    private final CheckedEntries memory;
     private final DatasetImports imports;
     private final VersionDrafts drafts;
-    private final ArtifactStore store;
     private final DataRoots roots;
+    private final Buckets buckets;
     private final Pulses pulses;
 
     ImportJob(
-            BatchJobs jobs,
+            Checking checking,
+            CheckedEntries memory,
             DatasetImports imports,
             VersionDrafts drafts,
-            ArtifactStore store,
             DataRoots roots,
+            Buckets buckets,
             Pulses pulses) {
-        this.jobs = jobs;
+        this.checking = checking;
+        this.memory = memory;
         this.imports = imports;
         this.drafts = drafts;
-        this.store = store;
         this.roots = roots;
+        this.buckets = buckets;
         this.pulses = pulses;
     }
 
@@ -62,7 +61,9 @@ class ImportJob implements ImportActivities {
                     .orElseThrow(() -> Failures.permanent("This worker's database has no import " + importId + "."));
             if (!request.status().finished()) {
                 pulse.reportTo((done, total) -> imports.progress(importId, done, total));
-                run(request, pulse);
+                try (Source source = open(request, pulse)) {
+                    run(request, source, pulse);
+                }
             }
         } catch (ActivityCompletionException cancelled) {
             throw cancelled;
@@ -71,77 +72,47 @@ class ImportJob implements ImportActivities {
         }
     }
 
-    private void run(DatasetImport request, Pulse pulse) throws IOException {
-        Path source = Path.of(request.source());
-        roots.confineLinks(source);
-        DatasetFolder folder = DatasetFolder.open(source);
-        int count = folder.entries().size();
-        jobs.run(
-                "import-dataset",
-                request.id() + "/" + fingerprint(folder),
-                count,
-                pulse,
-                position -> checkAndStore(folder, position),
-                chunk -> drafts.add(request.id(), chunk));
-        pulse.report();
+    private Source open(DatasetImport request, Pulse pulse) throws IOException {
+        if (S3Address.isOne(request.source())) {
+            S3Address address = roots.confine(S3Address.parse(request.source()));
+            return BucketSource.open(buckets.open(address), address, pulse);
+        }
+        Path folder = Path.of(request.source());
+        roots.confineLinks(folder);
+        return new FolderSource(folder, request);
+    }
 
-        List<VersionDrafts.Outcome> outcomes = drafts.outcomes(request.id(), count);
-        List<StoredSample> samples = outcomes.stream()
-                .flatMap(outcome -> Stream.ofNullable(outcome.sample()))
-                .toList();
-        List<DatasetImport.Problem> problems = Stream.concat(
-                        convert(folder.problems()).stream(),
-                        outcomes.stream().flatMap(outcome -> outcome.problems().stream()))
-                .toList();
+    private void run(DatasetImport request, Source source, Pulse pulse) {
+        DatasetFolder folder = pair(request, source);
+        List<Checked> entries = checking.run(request, source, folder, pulse);
+        pulse.note(entries.size(), entries.size());
+        pulse.report();
+        var reporting = CompletableFuture.supplyAsync(() ->
+                DatasetReport.of(folder, entries.stream().map(Checked::outcome).toList()));
+        List<StoredSample> samples =
+                entries.stream().flatMap(entry -> entry.sample().stream()).toList();
+        DatasetReport report = reporting.join();
         if (samples.isEmpty()) {
-            throw new BadInputException(source + " holds no usable pair."
-                    + problems.stream()
+            throw new BadInputException(request.source() + " holds no usable pair."
+                    + report.problems().stream()
                             .limit(PROBLEMS_SHOWN)
                             .map(problem -> " " + problem.file() + ": " + problem.message())
                             .collect(Collectors.joining()));
         }
-        drafts.publish(
-                request,
-                new VersionDrafts.Kind(folder.task().name(), folder.classes(), folder.sensors()),
-                samples,
-                problems);
+        var kind =
+                new VersionDrafts.Kind(folder.task().name(), folder.classes(), folder.sensors(), folder.calibration());
+        drafts.publish(request, kind, samples, report);
+        memory.keepOnly(request.name(), entries.stream().map(Checked::key).toList());
     }
 
-    private VersionDrafts.Outcome checkAndStore(DatasetFolder folder, int position) throws IOException {
-        CheckedEntry checked = folder.check(folder.entries().get(position));
-        SampleRecord sample = checked.sample();
-        if (sample == null) {
-            return new VersionDrafts.Outcome(position, null, convert(checked.problems()));
+    private static DatasetFolder pair(DatasetImport request, Source source) {
+        try {
+            return DatasetFolder.open(source.folder());
+        } catch (BadInputException e) {
+            // A bucket's temporary folder would mean nothing to the user.
+            String shown = request.source().replaceFirst("/$", "");
+            throw new BadInputException(
+                    String.valueOf(e.getMessage()).replace(source.folder().toString(), shown), e);
         }
-        var files = new ArrayList<Artifact>();
-        for (byte[] file : new TreeMap<>(checked.files()).values()) {
-            files.add(store.write(out -> Files.write(out, file)));
-        }
-        return new VersionDrafts.Outcome(
-                position,
-                new StoredSample(
-                        sample.split(),
-                        sample.name(),
-                        sample.scenes(),
-                        files,
-                        sample.picture(),
-                        sample.objects(),
-                        sample.toJson()),
-                List.of());
-    }
-
-    /** A job goes on from its last chunk only if the folder is as it was; otherwise it starts again. */
-    private static String fingerprint(DatasetFolder folder) {
-        Stream<String> files = folder.entries().stream()
-                .flatMap(entry -> entry.files().stream())
-                .map(Path::toFile)
-                .map(file -> file + " " + file.length() + " " + file.lastModified());
-        return Sha256.ofLines(Stream.concat(folder.classes().stream(), files));
-    }
-
-    private static List<DatasetImport.Problem> convert(List<Problem> problems) {
-        return problems.stream()
-                .map(problem -> new DatasetImport.Problem(problem.file(), problem.message()))
-                .toList();
     }
 }

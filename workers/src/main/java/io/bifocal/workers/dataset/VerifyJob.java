@@ -3,6 +3,7 @@ package io.bifocal.workers.dataset;
 import io.bifocal.data.BadInputException;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.dataset.CheckedEntries;
 import io.bifocal.registry.dataset.Datasets;
 import io.bifocal.registry.dataset.StoredSample;
 import io.bifocal.registry.experiment.DataUse;
@@ -21,11 +22,13 @@ public class VerifyJob {
     private final BatchJobs jobs;
     private final Datasets datasets;
     private final ArtifactStore store;
+    private final CheckedEntries checked;
 
-    VerifyJob(BatchJobs jobs, Datasets datasets, ArtifactStore store) {
+    VerifyJob(BatchJobs jobs, Datasets datasets, ArtifactStore store, CheckedEntries checked) {
         this.jobs = jobs;
         this.datasets = datasets;
         this.store = store;
+        this.checked = checked;
     }
 
     public void run(Experiment experiment, Pulse pulse) {
@@ -39,10 +42,12 @@ public class VerifyJob {
     private Item verify(Item item) {
         for (Artifact file : item.sample().files()) {
             if (!store.isSound(file)) {
+                // So that the next import reads every file, and thereby mends this one.
+                checked.keepOnly(item.data().dataset(), List.of());
                 throw new BadInputException(
                         ("The stored copy of %s in %s is missing or damaged (%s). Add the dataset's folder again to"
                                         + " restore it.")
-                                .formatted(item.sample().name(), item.data().reference(), store.path(file.sha256())));
+                                .formatted(item.sample().name(), item.data().reference(), "sha256:" + file.sha256()));
             }
         }
         return item;

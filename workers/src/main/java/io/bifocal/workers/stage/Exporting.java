@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bifocal.data.Samples;
 import io.bifocal.data.dataset.SampleRecord;
+import io.bifocal.data.image.Calibration;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.registry.experiment.DataUse;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -86,8 +88,8 @@ class Exporting {
 
     /** Spread evenly over the scored data, or over the training data where there is none. */
     private Samples pairs(Experiment experiment) {
-        List<SampleRecord> all =
-                inputs.records(experiment.scoredData().isEmpty() ? experiment.trainingData() : experiment.scoredData());
+        List<SampleRecord> all = inputs.records(
+                experiment, experiment.scoredData().isEmpty() ? experiment.trainingData() : experiment.scoredData());
         int count = Math.min(PAIRS_COMPARED, all.size());
         return inputs.samples(IntStream.range(0, count)
                 .mapToObj(i -> all.get(i * all.size() / count))
@@ -96,14 +98,23 @@ class Exporting {
 
     private Map<String, String> metadata(Experiment experiment) {
         JsonMapper json = JsonMapper.shared();
+        SequencedMap<String, Calibration> calibrations = inputs.calibrations(experiment);
         return new TreeMap<>(Map.of(
-                "classes", json.writeValueAsString(inputs.classes(experiment)),
-                "experiment", experiment.id(),
+                "calibration",
+                calibrations.firstEntry().getValue().toJson(),
+                "calibrations",
+                json.writeValueAsString(calibrations),
+                "classes",
+                json.writeValueAsString(inputs.classes(experiment)),
+                "experiment",
+                experiment.id(),
                 "trainedOn",
-                        json.writeValueAsString(experiment.trainingData().stream()
-                                .map(DataUse::reference)
-                                .toList()),
-                "weightsSha256", requireNonNull(experiment.weightsSha256()),
-                "codeVersion", requireNonNull(experiment.codeVersion())));
+                json.writeValueAsString(experiment.trainingData().stream()
+                        .map(DataUse::reference)
+                        .toList()),
+                "weightsSha256",
+                requireNonNull(experiment.weightsSha256()),
+                "codeVersion",
+                requireNonNull(experiment.codeVersion())));
     }
 }

@@ -31,6 +31,7 @@ class FirstWeights {
     private final Inputs inputs;
     private final Outputs outputs;
     private final ArtifactStore store;
+    private final Parentage parentage;
 
     FirstWeights(
             WeightFiles files,
@@ -39,7 +40,8 @@ class FirstWeights {
             Experiments experiments,
             Inputs inputs,
             Outputs outputs,
-            ArtifactStore store) {
+            ArtifactStore store,
+            Parentage parentage) {
         this.files = files;
         this.hub = hub;
         this.roots = roots;
@@ -47,6 +49,7 @@ class FirstWeights {
         this.inputs = inputs;
         this.outputs = outputs;
         this.store = store;
+        this.parentage = parentage;
     }
 
     static void requireWithinLimit(long bytes, Object source) {
@@ -83,6 +86,7 @@ class FirstWeights {
         }
         if (stated.parentId() == null) {
             files.add(file);
+            parentage.trace(run, file);
         }
         outputs.saveInitialWeights(
                 run.attempt(),

@@ -3,14 +3,18 @@ package io.bifocal.workers.stage;
 import io.bifocal.data.Samples;
 import io.bifocal.data.dataset.SampleRecord;
 import io.bifocal.data.dataset.StoredSamples;
+import io.bifocal.data.image.Calibration;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
+import io.bifocal.registry.dataset.ClassList;
 import io.bifocal.registry.dataset.Datasets;
 import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.Experiment;
 import io.bifocal.runtime.Weights;
 import io.bifocal.workers.activity.Failures;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import org.springframework.stereotype.Component;
 
 /** Reads what a stage starts from out of the registry. */
@@ -24,11 +28,11 @@ class Inputs {
         this.store = store;
     }
 
-    /** The samples of these splits, one split after another. */
-    List<SampleRecord> records(List<DataUse> splits) {
+    /** The samples of these splits, one split after another, with the class ids of the experiment's model. */
+    List<SampleRecord> records(Experiment experiment, List<DataUse> splits) {
+        ClassList classes = datasets.classes(experiment.trainingData());
         return splits.stream()
-                .flatMap(data -> datasets.samples(data.versionId(), data.split()).stream())
-                .map(sample -> SampleRecord.fromJson(sample.record()))
+                .flatMap(data -> datasets.records(datasets.get(data.versionId()), data.split(), classes).stream())
                 .toList();
     }
 
@@ -37,7 +41,16 @@ class Inputs {
     }
 
     List<String> classes(Experiment experiment) {
-        return datasets.get(experiment.trainingData().getFirst().versionId()).classes();
+        return datasets.classes(experiment.trainingData()).names();
+    }
+
+    /** How the second sensor's files of each training dataset were read. The first is the model's own. */
+    SequencedMap<String, Calibration> calibrations(Experiment experiment) {
+        var calibrations = new LinkedHashMap<String, Calibration>();
+        experiment.trainingData().stream()
+                .map(data -> datasets.get(data.versionId()))
+                .forEach(version -> calibrations.put(version.reference(), version.calibration()));
+        return calibrations;
     }
 
     Weights weights(Experiment experiment) {

@@ -75,7 +75,8 @@ class Scoring {
             for (Pass pass : passes) {
                 if (!evaluations.has(run.experiment().id(), pass.data(), pass.condition())) {
                     long before = done;
-                    Samples samples = pass.corruption().apply(inputs.samples(inputs.records(List.of(pass.data()))));
+                    Samples samples = pass.corruption()
+                            .apply(inputs.samples(inputs.records(run.experiment(), List.of(pass.data()))));
                     List<ImageScore> scores = Evaluation.run(
                             predictor, run.task(), samples, count -> run.pulse().reached(before + count, total));
                     save(run, pass.data(), pass.condition(), scores);
@@ -88,7 +89,7 @@ class Scoring {
     /** Needs no model: it sums up the per-image results that evaluation kept. */
     private void scoreScenes(StageRun run, DataUse data) {
         String id = run.experiment().id();
-        List<SampleRecord> records = inputs.records(List.of(data));
+        List<SampleRecord> records = inputs.records(run.experiment(), List.of(data));
         List<ImageScore> kept = evaluations.imageScores(id, data, Condition.CLEAN);
         var byScene = new TreeMap<String, List<ImageScore>>();
         for (int i = 0; i < records.size(); i++) {

@@ -58,9 +58,10 @@ class Training {
     }
 
     void run(StageRun run) {
-        Samples samples = inputs.samples(inputs.records(run.experiment().trainingData()));
+        Samples samples =
+                inputs.samples(inputs.records(run.experiment(), run.experiment().trainingData()));
         List<DataUse> heldOut = run.experiment().dataFor(DataUse.Role.VALIDATE);
-        Samples validation = heldOut.isEmpty() ? null : inputs.samples(inputs.records(heldOut));
+        Samples validation = heldOut.isEmpty() ? null : inputs.samples(inputs.records(run.experiment(), heldOut));
         Checkpoint from = start(run);
         while (true) {
             try (var trainer =
