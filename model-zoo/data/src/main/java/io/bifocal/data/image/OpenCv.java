@@ -16,9 +16,12 @@ import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2GRAY;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2RGB;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_GRAY2RGB;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2BGR;
+import static org.bytedeco.opencv.global.opencv_imgproc.FONT_HERSHEY_PLAIN;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_AREA;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_NEAREST_EXACT;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
+import static org.bytedeco.opencv.global.opencv_imgproc.putText;
+import static org.bytedeco.opencv.global.opencv_imgproc.rectangle;
 import static org.bytedeco.opencv.global.opencv_imgproc.resize;
 import static org.bytedeco.opencv.global.opencv_imgproc.warpPerspective;
 
@@ -30,7 +33,9 @@ import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.opencv.opencv_core.Mat;
+import org.bytedeco.opencv.opencv_core.Point;
 import org.bytedeco.opencv.opencv_core.Rect;
+import org.bytedeco.opencv.opencv_core.Scalar;
 import org.bytedeco.opencv.opencv_core.Size;
 
 /**
@@ -142,6 +147,17 @@ final class OpenCv implements AutoCloseable {
                 Size size = new Size(width, height)) {
             new DoublePointer(homography.data()).put(matrix);
             return made(target -> warpPerspective(pixels, target, homography, size));
+        }
+    }
+
+    void draw(Outline outline) {
+        int colour = outline.colour();
+        try (Scalar ink = new Scalar(colour & 255, colour >> 8 & 255, colour >> 16, 0);
+                Point corner = new Point(outline.left(), outline.top());
+                Point opposite = new Point(outline.right(), outline.bottom());
+                Point start = new Point(outline.left(), Math.max(outline.top() - 3, 10))) {
+            rectangle(pixels, corner, opposite, ink);
+            putText(pixels, outline.caption(), start, FONT_HERSHEY_PLAIN, 1, ink);
         }
     }
 

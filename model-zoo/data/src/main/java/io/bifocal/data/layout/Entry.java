@@ -1,5 +1,6 @@
 package io.bifocal.data.layout;
 
+import io.bifocal.data.label.Annotation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Files that belong together by name and have not been read yet. The name is unique within the split.
  *
  * @param rgb null if the dataset lacks that sensor; likewise {@code aux}
+ * @param annotation its part of {@code label}, if that file labels many images
  */
 public record Entry(
         String name,
@@ -17,8 +19,13 @@ public record Entry(
         List<String> scenes,
         @Nullable Path rgb,
         @Nullable Path aux,
-        Path label) {
+        Path label,
+        @Nullable Annotation annotation) {
+
+    /** Those that are its own and are still to be read: the sensors', then the label's. */
     public List<Path> files() {
-        return Stream.of(rgb, aux, label).filter(Objects::nonNull).toList();
+        return Stream.of(rgb, aux, annotation == null ? label : null)
+                .filter(Objects::nonNull)
+                .toList();
     }
 }

@@ -10,38 +10,56 @@ final class Look {
     private static final int FREQUENCIES = 8;
     private static final double[] COSINES = new double[FREQUENCIES * SIDE];
 
-    /** Edges are compared, not brightness, because any two pictures with a sky above a road agree in that. */
-    private static final double MIN_CORRELATION = 0.9;
+    /** Copies and neighbouring frames of real videos gave 0.7 or more, and unrelated street scenes 0.55 at most. */
+    private static final double MIN_CORRELATION = 0.7;
 
-    /** A mean step between neighbours, in grey levels, below which the steps are only noise. */
-    private static final double MIN_STEP = 0.5;
+    /** With fewer corners than this, a picture is too blank to resemble anything. */
+    private static final int MIN_CORNERS = 16;
 
     static {
         Arrays.setAll(COSINES, i -> StrictMath.cos(Math.PI * (i % SIDE + 0.5) * (1 + Math.floorDiv(i, SIDE)) / SIDE));
     }
 
-    private final byte[] grey;
+    private final long hash;
+
+    /**
+     * The mixed second differences, which a horizon, a road or a lens's dark corners do not produce, so that unrelated
+     * pictures have none in common. Their roots are taken, so that one street lamp does not outweigh the rest.
+     */
+    private final byte[] corners = new byte[(SIDE - 1) * (SIDE - 1)];
+
     private final double energy;
 
-    private Look(byte[] grey) {
-        this.grey = grey;
-        this.energy = edgeProduct(grey, grey);
+    Look(String text) {
+        byte[] grey = Base64.getDecoder().decode(text);
+        for (int i = 0; i < corners.length; i++) {
+            int at = i + i / (SIDE - 1);
+            int corner =
+                    (grey[at] & 255) - (grey[at + 1] & 255) - (grey[at + SIDE] & 255) + (grey[at + SIDE + 1] & 255);
+            corners[i] = (byte) Math.copySign(5 * Math.sqrt(Math.abs(corner)), corner);
+        }
+        hash = hash(grey);
+        energy = product(this);
     }
 
-    static Look of(String text) {
-        return new Look(Base64.getDecoder().decode(text));
+    long hash() {
+        return hash;
     }
 
     boolean isFlat() {
-        return energy < MIN_STEP * MIN_STEP * 2 * SIDE * SIDE;
+        int count = 0;
+        for (byte corner : corners) {
+            count += corner == 0 ? 0 : 1;
+        }
+        return count < MIN_CORNERS;
     }
 
     boolean resembles(Look other) {
-        return edgeProduct(grey, other.grey) >= MIN_CORRELATION * Math.sqrt(energy * other.energy);
+        return product(other) >= MIN_CORRELATION * Math.sqrt(energy * other.energy);
     }
 
     /** The signs of the cosine transform at the frequencies 1 to 8 of each axis. */
-    long hash() {
+    private static long hash(byte[] grey) {
         double[] rows = new double[SIDE * FREQUENCIES];
         for (int y = 0; y < SIDE; y++) {
             for (int across = 0; across < FREQUENCIES; across++) {
@@ -63,17 +81,11 @@ final class Look {
         return hash;
     }
 
-    private static double edgeProduct(byte[] one, byte[] other) {
+    private int product(Look other) {
         int sum = 0;
-        for (int y = 0; y < SIDE - 1; y++) {
-            for (int at = y * SIDE; at < y * SIDE + SIDE - 1; at++) {
-                sum += step(one, at, 1) * step(other, at, 1) + step(one, at, SIDE) * step(other, at, SIDE);
-            }
+        for (int i = 0; i < corners.length; i++) {
+            sum += corners[i] * other.corners[i];
         }
         return sum;
-    }
-
-    private static int step(byte[] grey, int at, int distance) {
-        return (grey[at + distance] & 255) - (grey[at] & 255);
     }
 }

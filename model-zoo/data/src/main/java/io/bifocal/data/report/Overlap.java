@@ -10,15 +10,17 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Finds the same picture, or nearly the same, among others. Hashes that differ in at most 11 of 64 bits differ in at
- * most 2 bits of some 16-bit quarter, so a search looks only into 4 × 137 of the 4 × 65,536 buckets.
+ * Finds the same picture, or nearly the same, among others. Only pictures whose 64-bit hashes differ in at most 2 bits
+ * of some quarter are compared, so a search looks into 4 × 137 of the 4 × 65,536 buckets. That finds every hash within
+ * 11 bits, and most within 14.
  */
 public final class Overlap {
-    private static final int MAX_DIFFERENT_BITS = 11;
+    private static final int MAX_FLIPS = 2;
+    private static final int MAX_DIFFERENT_BITS = 18;
     private static final int QUARTERS = 4;
     private static final int BUCKETS = 1 << 16;
     private static final int[] NEARBY = IntStream.range(0, BUCKETS)
-            .filter(flips -> Integer.bitCount(flips) <= MAX_DIFFERENT_BITS / QUARTERS)
+            .filter(flips -> Integer.bitCount(flips) <= MAX_FLIPS)
             .boxed()
             .sorted(Comparator.comparingInt(Integer::bitCount))
             .mapToInt(Integer::intValue)
@@ -60,7 +62,7 @@ public final class Overlap {
         if (item.look.isEmpty() || exact.putIfAbsent(item.look, item.name) != null) {
             return;
         }
-        Look look = Look.of(item.look);
+        Look look = new Look(item.look);
         if (look.isFlat()) {
             return;
         }
@@ -87,7 +89,7 @@ public final class Overlap {
         if (item.look.isEmpty() || looks.isEmpty()) {
             return Optional.empty();
         }
-        Look look = Look.of(item.look);
+        Look look = new Look(item.look);
         long hash = look.hash();
         int comparisons = look.isFlat() ? MAX_COMPARISONS : 0;
         for (int flips : NEARBY) {

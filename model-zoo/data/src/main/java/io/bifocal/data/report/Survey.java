@@ -7,6 +7,7 @@ import io.bifocal.data.dataset.Outcome;
 import io.bifocal.data.dataset.SampleRecord;
 import io.bifocal.data.dataset.Traits;
 import io.bifocal.data.detection.Box;
+import io.bifocal.data.files.UserFiles;
 import io.bifocal.data.image.Calibration.Near;
 import io.bifocal.data.layout.Entry;
 import java.util.ArrayList;
@@ -138,6 +139,15 @@ final class Survey {
         List<String> notes = new ArrayList<>(folder.notes());
         changes.forEach((what, change) ->
                 notes.add(String.format(Locale.ROOT, "%s: %,d, the first in %s.", what, change.count, change.first)));
+        List<Counts> counts =
+                tallies.values().stream().map(Counts.Tally::counts).toList();
+        List<String> unused = folder.classes().stream()
+                .filter(name ->
+                        counts.stream().allMatch(split -> split.classes().getOrDefault(name, 0L) == 0))
+                .toList();
+        if (!unused.isEmpty() && !counts.isEmpty()) {
+            notes.add("No object is of these classes: %s.".formatted(UserFiles.examples(unused)));
+        }
         if (Depth.conflict(splitDepths).isPresent()) {
             notes.add("Depth seems to have opposite polarity in different splits. Add them as separate datasets, and"
                     + " write `near: dark` in the dataset.yaml of those where near is dark.");

@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Fixtures;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
+import java.awt.image.IndexColorModel;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -65,6 +67,8 @@ class ImageCodecTest {
                     levels(TYPE_USHORT_GRAY, 0, 255),
                     levels(TYPE_USHORT_GRAY, 0, 65_535),
                     colours(TYPE_BYTE_INDEXED, 0xFF000000, 0xFFFFFFFF),
+                    palette(0x000000, 0x800000),
+                    colours(TYPE_INT_RGB, 0x000000, 0x00FF00),
                     colours(TYPE_INT_ARGB, 0xFF000000, 0xFFFFFFFF),
                     colours(TYPE_INT_ARGB, 0x00FFFFFF, 0xFFFFFFFF),
                     colours(TYPE_INT_ARGB, 0x00000000, 0xFF000000)
@@ -72,6 +76,12 @@ class ImageCodecTest {
                 .satisfies(files -> assertThat(Arrays.stream(files)
                                 .map(file -> ImageCodec.mask(file).values()))
                         .containsOnly(OBJECT_ON_THE_RIGHT));
+    }
+
+    @Test
+    void softEdgesAreKept() throws IOException {
+        assertThat(ImageCodec.mask(levels(TYPE_BYTE_GRAY, 0, 100, 255)).values())
+                .containsExactly(0, 100, -1);
     }
 
     @Test
@@ -87,6 +97,7 @@ class ImageCodecTest {
         byte[] ids = levels(TYPE_BYTE_GRAY, 0, 1, 2);
 
         assertThatThrownBy(() -> ImageCodec.mask(ids)).hasMessageContaining("white on black");
+        assertThatThrownBy(() -> Glance.mask(ids, 0)).hasMessageContaining("white on black");
         assertThat(ImageCodec.mask(levels(TYPE_BYTE_GRAY, 0, 0)).values()).containsOnly(0);
     }
 
@@ -136,6 +147,14 @@ class ImageCodecTest {
     private static byte[] levels(int type, int... row) throws IOException {
         var image = new BufferedImage(row.length, 1, type);
         image.getRaster().setSamples(0, 0, row.length, 1, 0, row);
+        return encode(image, "png");
+    }
+
+    /** As labelling tools save a mask: indices 0 and 1, with a colour for each. */
+    private static byte[] palette(int... colours) throws IOException {
+        var model = new IndexColorModel(8, 2, colours, 0, false, -1, DataBuffer.TYPE_BYTE);
+        var image = new BufferedImage(2, 1, TYPE_BYTE_INDEXED, model);
+        image.getRaster().setSample(1, 0, 0, 1);
         return encode(image, "png");
     }
 
