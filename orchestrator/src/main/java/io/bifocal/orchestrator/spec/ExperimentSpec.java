@@ -1,7 +1,6 @@
 package io.bifocal.orchestrator.spec;
 
 import io.bifocal.data.BadInputException;
-import io.bifocal.data.corruption.Corruption;
 import io.bifocal.models.Model;
 import io.bifocal.models.Recipe;
 import io.bifocal.models.Settings;
@@ -32,17 +31,6 @@ public record ExperimentSpec(
             List.of("name", "model", "weights", "data", "training", "robustness", "export", "register", "pools");
 
     private static final int MAX_NAME = 200;
-
-    /** @param overexposure the severities to test */
-    public record Robustness(List<Integer> overexposure, boolean scenes) {
-        static final Robustness ALL = new Robustness(List.of(1, 2, 3, 4, 5), true);
-
-        public Robustness {
-            overexposure.forEach(
-                    severity -> Settings.requireRange("overexposure", severity, 1, Corruption.MAX_SEVERITY));
-            overexposure = overexposure.stream().distinct().sorted().toList();
-        }
-    }
 
     public record ExportFormats(boolean onnx) {}
 
@@ -106,7 +94,7 @@ public record ExperimentSpec(
                 weights,
                 data,
                 override(model.recipe(), keys, "training"),
-                override(Robustness.ALL, keys, "robustness"),
+                Robustness.of(SpecFile.section(keys.get("robustness"), "robustness")),
                 override(new ExportFormats(true), keys, "export"),
                 override(new Register(Names.derive(name, model.name())), keys, "register"),
                 override(new Pools(trainPool, trainPool, trainPool, usual.export()), keys, "pools"));
@@ -132,7 +120,7 @@ public record ExperimentSpec(
         if (data.test().isEmpty() && data.validate().isEmpty()) {
             skipped.addAll(Set.of(StageName.EVALUATE, StageName.ROBUSTNESS));
         }
-        if (robustness.overexposure().isEmpty() && !robustness.scenes()) {
+        if (robustness.corruptions().isEmpty() && !robustness.scenes()) {
             skipped.add(StageName.ROBUSTNESS);
         }
         if (!export.onnx()) {

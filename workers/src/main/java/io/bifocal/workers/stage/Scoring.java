@@ -6,6 +6,7 @@ import io.bifocal.data.Samples;
 import io.bifocal.data.corruption.Corruption;
 import io.bifocal.data.dataset.SampleRecord;
 import io.bifocal.orchestrator.spec.ExperimentSpec;
+import io.bifocal.orchestrator.spec.Robustness;
 import io.bifocal.registry.experiment.Condition;
 import io.bifocal.registry.experiment.DataUse;
 import io.bifocal.registry.experiment.Evaluations;
@@ -44,18 +45,19 @@ class Scoring {
     }
 
     void stress(StageRun run) {
-        ExperimentSpec.Robustness tests = run.spec().robustness();
+        Robustness tests = run.spec().robustness();
         var passes = new ArrayList<Pass>();
         for (DataUse data : run.experiment().scoredData()) {
             if (tests.scenes()) {
                 scoreScenes(run, data);
             }
-            for (int severity : tests.overexposure()) {
-                Corruption corruption = Corruption.OVEREXPOSURE;
-                passes.add(new Pass(
-                        data,
-                        Condition.corrupted(corruption.key(), severity),
-                        samples -> corruption.apply(samples, severity)));
+            for (Corruption corruption : tests.corruptions()) {
+                for (int severity : tests.severities(corruption)) {
+                    passes.add(new Pass(
+                            data,
+                            Condition.corrupted(corruption.key(), severity),
+                            samples -> corruption.apply(samples, severity)));
+                }
             }
         }
         score(run, passes);
