@@ -1,4 +1,4 @@
-"""`python -m scoring.bench` times `bifocal score` and the peers on generated files, start-up included."""
+"""Times `bifocal score` and the peers on generated files, start-up included."""
 
 import json
 import os
@@ -6,17 +6,15 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from . import generate
+from . import Race, generate
 
 IMAGES = 5000
 # PySODMetrics would take minutes, so it scores each distinct pair once and its time is scaled up.
 DISTINCT = 250
-LAUNCHER = Path(__file__).parents[3] / "bifocal"
 
 
 def timed(*command: str | Path) -> tuple[np.ndarray, dict[str, Any]]:
@@ -35,15 +33,15 @@ def peer(name: str, folder: Path) -> tuple[np.ndarray, dict[str, Any]]:
     return timed(sys.executable, "-B", "-c", f"{imports}; {call}", folder)
 
 
-def row(work: str, name: str, theirs: np.ndarray, expected: dict[str, float], *arguments: str | Path) -> dict[str, Any]:
-    ours, got = timed(LAUNCHER, "score", *arguments, "--json")
+def race(work: str, name: str, theirs: np.ndarray, expected: dict[str, float], *command: str | Path) -> Race:
+    ours, got = timed(*command, "--json")
     if wrong := [metric for metric, value in expected.items() if abs(got[metric] - value) > 1e-6]:
-        raise SystemExit(f"{work}: {wrong} differ from {name}.")
-    times = {"seconds": ours[0], "peerSeconds": theirs[0], "cpuSeconds": ours[1], "peerCpuSeconds": theirs[1]}
-    return {"work": work, "device": "cpu", "peer": name, "ratio": theirs[0] / ours[0], **times}
+        raise RuntimeError(f"{work}: {wrong} differ from {name}.")
+    print(f"{work}: {ours[1]:.1f} s of CPU time; {name}: {theirs[1]:.1f} s", file=sys.stderr)
+    return work, 1000 * float(ours[0]), name, 1000 * float(theirs[0])
 
 
-def saliency(folder: Path) -> dict[str, Any]:
+def saliency(launcher: Path, folder: Path) -> Race:
     generate.saliency(folder / "few", np.random.default_rng(1), 1, (640, 480))
     generate.saliency(folder / "distinct", np.random.default_rng(1), DISTINCT, (640, 480))
     for kind in ("predictions", "masks"):
@@ -55,21 +53,10 @@ def saliency(folder: Path) -> dict[str, Any]:
     some, expected = peer("pysodmetrics", folder / "distinct")
     scaled = start_up + (some - start_up) * (IMAGES - 1) / (DISTINCT - 1)
     work, name = f"score {IMAGES:,} saliency maps", f"PySODMetrics, scaled from {DISTINCT}"
-    return row(work, name, scaled, expected, "saliency", folder / "predictions", folder / "masks")
+    return race(work, name, scaled, expected, launcher, "score", "saliency", folder / "predictions", folder / "masks")
 
 
-def detection(folder: Path) -> dict[str, Any]:
+def detection(launcher: Path, folder: Path) -> Race:
     generate.detection(folder, np.random.default_rng(1), IMAGES, classes=6, results=100, awkward=False)
     work, files = f"score {IMAGES:,} images' detections", (folder / "results.json", folder / "truth.json")
-    return row(work, "faster-coco-eval", *peer("faster_coco_eval", folder), "detection", *files)
-
-
-def results() -> list[dict[str, Any]]:
-    # Builds, if need be, before any clock runs.
-    subprocess.run([LAUNCHER, "--help"], check=True, stdout=subprocess.DEVNULL)
-    with TemporaryDirectory() as folder:
-        return [saliency(Path(folder)), detection(Path(folder))]
-
-
-if __name__ == "__main__":
-    print(json.dumps(results(), indent=2))
+    return race(work, "faster-coco-eval", *peer("faster_coco_eval", folder), launcher, "score", "detection", *files)

@@ -13,10 +13,16 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /** Reads COCO's labels or results for scoring. It streams, since results run to millions of entries. */
 final class CocoParser {
     private static final long MAX_BYTES = 1L << 30;
+
+    /** Python writes NaN and Infinity. They are refused only where they would be scored. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
 
     /** Results that are a bare list have annotations alone. */
     record Contents(List<Item> images, List<Item> categories, List<Item> annotations) {}
@@ -61,7 +67,7 @@ final class CocoParser {
         if (Files.isDirectory(file)) {
             throw new BadInputException(file + " is a folder, where a COCO JSON file is needed.");
         }
-        try (JsonParser json = new JsonFactory().createParser(ObjectReadContext.empty(), Files.newInputStream(file))) {
+        try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), Files.newInputStream(file))) {
             return new CocoParser(file, json).document();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -55,7 +55,8 @@ class DetectionFilesTest {
             "image_id": 1 | "image_id": 3   | image_id 3 is not in
             "image_id": 1 | "image_id": "1" | image_id "1" is not in
             "score"       | "confidence"    | entry 1 has no `score`
-            0.9           | NaN             | line 1 is not valid JSON
+            0.9           | 0.9,            | line 1 is not valid JSON
+            0.9           | NaN             | `score` needs a finite number
             0.9           | "0.9"           | `score` needs a finite number
             10, 10        | 10              | must be four numbers
             10, 10        | 10, 10, 45      | must be four numbers
