@@ -8,7 +8,7 @@ import java.util.function.Function;
  * native memory.
  *
  * @param width of the upright file, border included; likewise {@code height}
- * @param checksum of the decoded pixels, whatever format held them
+ * @param checksum of decoded pixels, whatever format held them
  * @param thumbnail {@link #SIDE} pixels square, of what lies inside the border
  */
 public record Glance(int width, int height, int checksum, Image thumbnail) {
@@ -46,7 +46,10 @@ public record Glance(int width, int height, int checksum, Image thumbnail) {
                 }
             }
             Mask mask = MaskValues.of(decoded, transparent ? OpenCv.alpha(file) : null);
-            return whole(decoded, Image.of(mask.width(), mask.height(), mask.values()), border);
+            return whole(
+                    decoded,
+                    Image.of(SIDE, SIDE, mask.inside(border).resized(SIDE, SIDE).values()),
+                    0);
         }
     }
 

@@ -18,7 +18,7 @@ import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_GRAY2RGB;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2BGR;
 import static org.bytedeco.opencv.global.opencv_imgproc.FONT_HERSHEY_PLAIN;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_AREA;
-import static org.bytedeco.opencv.global.opencv_imgproc.INTER_NEAREST_EXACT;
+import static org.bytedeco.opencv.global.opencv_imgproc.INTER_NEAREST;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
 import static org.bytedeco.opencv.global.opencv_imgproc.putText;
 import static org.bytedeco.opencv.global.opencv_imgproc.rectangle;
@@ -26,6 +26,7 @@ import static org.bytedeco.opencv.global.opencv_imgproc.resize;
 import static org.bytedeco.opencv.global.opencv_imgproc.warpPerspective;
 
 import io.bifocal.data.BadInputException;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.bytedeco.javacpp.BytePointer;
@@ -131,7 +132,7 @@ final class OpenCv implements AutoCloseable {
         try (Rect inside = new Rect(border, border, width() - 2 * border, height() - 2 * border);
                 Mat view = new Mat(pixels, inside);
                 Size size = new Size(side, side)) {
-            return made(target -> resize(view, target, size, 0, 0, INTER_NEAREST_EXACT));
+            return made(target -> resize(view, target, size, 0, 0, INTER_NEAREST));
         }
     }
 
@@ -161,10 +162,14 @@ final class OpenCv implements AutoCloseable {
         }
     }
 
+    /** Of every fourth row, which tells pictures apart for a quarter of the cost. */
     int checksum() {
+        int row = (int) (width() * pixels.elemSize());
+        ByteBuffer bytes = pixels.data().capacity((long) row * height()).asByteBuffer();
         var checksum = new CRC32C();
-        checksum.update(
-                pixels.data().capacity(pixels.total() * pixels.elemSize()).asByteBuffer());
+        for (int start = 0; start < bytes.capacity(); start += 4 * row) {
+            checksum.update(bytes.slice(start, row));
+        }
         return (int) checksum.getValue();
     }
 

@@ -14,14 +14,17 @@ import org.jspecify.annotations.Nullable;
 /** An XML element: its name in lower case, its trimmed text and its children. */
 record Element(String name, String text, List<Element> children) {
     private static final int MAX_DEPTH = 16;
+    private static final XMLInputFactory XML = XMLInputFactory.newDefaultFactory();
+
+    static {
+        XML.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        XML.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    }
 
     /** A document type is refused, so no entity is ever loaded or expanded. */
     static Element parse(String document) {
-        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         try {
-            XMLStreamReader xml = factory.createXMLStreamReader(new StringReader(document));
+            XMLStreamReader xml = XML.createXMLStreamReader(new StringReader(document));
             while (xml.next() != XMLStreamConstants.START_ELEMENT) {
                 if (xml.getEventType() == XMLStreamConstants.DTD) {
                     throw new BadInputException("It has a <!DOCTYPE>, which is never read. Remove it.");

@@ -2,15 +2,16 @@ package io.bifocal.data.label;
 
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.files.UserFiles;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.StringTokenizer;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /** Label files with an object on each line, however its values are separated. */
 final class Fields {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++[.,]?\\d*+|[.,]\\d++)([eE][+-]?\\d++)?");
-    private static final Pattern GAPS = Pattern.compile("[\\s;|\"]+");
-    private static final Pattern GAPS_AND_COMMAS = Pattern.compile("[\\s;|\",]+");
+    private static final String GAPS = " \t;|\"";
 
     private Fields() {}
 
@@ -69,11 +70,15 @@ final class Fields {
     private static List<String> of(String line, int count) {
         List<String> fields = split(GAPS, line);
         boolean whole = fields.size() == count && fields.stream().noneMatch(field -> field.endsWith(","));
-        return whole ? fields : split(GAPS_AND_COMMAS, line);
+        return whole ? fields : split(GAPS + ",", line);
     }
 
-    private static List<String> split(Pattern separator, String line) {
-        return separator.splitAsStream(line).filter(field -> !field.isEmpty()).toList();
+    private static List<String> split(String separators, String line) {
+        List<String> fields = new ArrayList<>();
+        for (var tokens = new StringTokenizer(line, separators); tokens.hasMoreTokens(); ) {
+            fields.add(tokens.nextToken());
+        }
+        return fields;
     }
 
     /** It starts with no class, and has too few numbers to be a box that was mistyped. */

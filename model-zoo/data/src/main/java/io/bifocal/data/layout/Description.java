@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 record Description(Keys keys) {
     static final String FILE = "dataset.yaml";
 
+    private static final Pattern BRACES = Pattern.compile("(?m)^ *+[a-z]++: ++\\{[a-z]++}");
     private static final List<String> KEYS = List.of(
             "layout",
             "rgb",
@@ -48,6 +50,9 @@ record Description(Keys keys) {
 
     /** A user's file. One that Ultralytics wrote under the same name gives its class names and nothing else. */
     static Description read(String text) {
+        if (BRACES.matcher(text).find()) {
+            throw new BadInputException(FILE + ": a value cannot start with {…}. Write placeholders as <name>.");
+        }
         Keys keys = Keys.of(YamlReader.read(text, FILE), FILE);
         return UserFiles.in(FILE, () -> {
             Keys own = isUltralytics(keys)

@@ -60,7 +60,8 @@ record FileTree(Path top, Map<String, List<Source>> folders) {
                 .distinct()
                 .toList();
         boolean dataAtTop = folders.getOrDefault("", List.of()).stream()
-                .anyMatch(file -> !file.stem().matches("(?i)readme.*|licen[cs]e.*")
+                .anyMatch(file -> !file.isDescription()
+                        && !file.stem().matches("(?i)readme.*|licen[cs]e.*")
                         && (file.isPicture()
                                 || Source.LISTS.contains(file.extension())
                                 || file.extension().matches("xml|ya?ml|names")));
@@ -97,16 +98,24 @@ record FileTree(Path top, Map<String, List<Source>> folders) {
         }
 
         void visit(Path folder, String name, int depth, boolean linked) {
-            for (Path child : UserFiles.list(folder)) {
+            List<Path> children = UserFiles.list(folder);
+            // Asking what each file is takes longer than all the rest of opening a dataset.
+            List<Boolean> plain = children.parallelStream()
+                    .map(child -> Files.isRegularFile(child, NOFOLLOW_LINKS))
+                    .toList();
+            for (int i = 0; i < children.size(); i++) {
+                Path child = children.get(i);
                 if (++seen > MAX_FILES || depth == MAX_DEPTH) {
                     throw new BadInputException(
                             "%s has more than %s files, or folders %d deep. Name a folder inside it."
                                     .formatted(realRoot, UserFiles.count(MAX_FILES), MAX_DEPTH));
                 }
                 try {
-                    var attributes = Files.readAttributes(child, BasicFileAttributes.class, NOFOLLOW_LINKS);
-                    boolean link = attributes.isSymbolicLink();
-                    if (link ? leadsToFolder(child, linked) : attributes.isDirectory()) {
+                    BasicFileAttributes odd = plain.get(i)
+                            ? null
+                            : Files.readAttributes(child, BasicFileAttributes.class, NOFOLLOW_LINKS);
+                    boolean link = odd != null && odd.isSymbolicLink();
+                    if (link ? leadsToFolder(child, linked) : odd != null && odd.isDirectory()) {
                         visit(
                                 child,
                                 (name.isEmpty() ? "" : name + "/") + child.getFileName(),

@@ -31,7 +31,7 @@ record FolderName(
             Role.RGB, List.of("rgb", "vi", "vis", "visible", "color", "colour"),
             Role.AUX, List.of("ir", "infrared", "t", "thermal", "tir", "lwir", "nir", "depth", "depths", "aux"),
             Role.MASK, List.of("gt", "gts", "mask", "masks", "groundtruth", "truth"),
-            Role.BOXES, List.of("labels", "label", "annotations", "annotation"));
+            Role.BOXES, List.of("labels", "label", "annotations", "annotation", "boxes"));
     static final List<String> GENERIC = List.of("images", "image", "img", "imgs", "jpegimages");
 
     private static final Pattern BREAK = Pattern.compile("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})");

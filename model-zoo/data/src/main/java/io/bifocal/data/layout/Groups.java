@@ -87,7 +87,9 @@ final class Groups {
                         .forEach(match -> read(match.file(), group != null ? group : captured(match.values())));
             } else if (group == null && !pattern.has(noun)) {
                 throw Keys.wrong(
-                        Description.FILE + ": " + noun + "s", "a file, or a pattern with <" + noun + ">", source);
+                        Description.FILE + ": " + noun + "s",
+                        "a file, a pattern with <%s>, or a value for each %1$s's name".formatted(noun),
+                        source);
             } else {
                 for (Draft draft : drafts) {
                     Map<String, String> values = pattern.match(draft.name);

@@ -1,7 +1,6 @@
 package io.bifocal.data.layout;
 
 import io.bifocal.data.Problem;
-import io.bifocal.data.files.UserFiles;
 import io.bifocal.data.label.LabelRules;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,11 +32,9 @@ public record Layout(
     /** @param yaml a description to use in place of the folder's own dataset.yaml */
     public static Layout of(Path root, @Nullable String yaml) {
         var findings = new Findings(root);
-        FileTree whole = FileTree.of(root, findings);
-        FileTree unwrapped = whole.unwrapped();
-        Description own = Description.read(yaml != null ? yaml : ownText(unwrapped));
-        // Patterns from elsewhere start at the folder that was named.
-        FileTree tree = yaml == null || own.patterns().isEmpty() ? unwrapped : whole;
+        var start = Start.of(FileTree.of(root, findings), yaml, findings);
+        FileTree tree = start.tree();
+        Description own = start.description();
         Published published = Published.of(
                 tree, String.valueOf(root.toAbsolutePath().normalize().getFileName()), own);
         Description description = own.over(published.present(tree, own, findings));
@@ -51,23 +48,22 @@ public record Layout(
         List<Entry> entries = Entries.of(drafts, roles, findings);
         Leftovers.report(tree, roles, drafts, findings);
         Leftovers.reportCoco(tree, roles, findings);
-        published.sizeNote(entries.size()).ifPresent(findings::note);
+        if (entries.isEmpty() && published.equals(Published.NONE)) {
+            findings.note(
+                    "No sample has all its files. If partners' names differ, give each role a pattern in dataset.yaml, as in `rgb: photos/<name>_W` and `aux: photos/<name>_T`.");
+        }
+        Published known = published.suits(roles) ? published : Published.NONE;
+        known.sizeNote(entries.size()).ifPresent(findings::note);
 
         LabelRules labels =
                 roles.has(Role.BOXES) ? ClassList.complete(tree, description.labelRules(), declared, entries) : null;
         return new Layout(
-                published.title(),
+                known.title(),
                 Stream.of(Role.RGB, Role.AUX).filter(roles::has).map(Role::key).toList(),
                 new Reading(description.calibration(), roles.isDepth(), description.border(), labels),
                 List.copyOf(entries),
                 List.copyOf(findings.problems()),
                 List.copyOf(findings.notes()));
-    }
-
-    private static String ownText(FileTree tree) {
-        return tree.find(Description.FILE, "dataset.yml")
-                .map(file -> UserFiles.in(file.path(), () -> UserFiles.text(file.path(), UserFiles.MAX_TEXT_MEGABYTES)))
-                .orElse("");
     }
 
     private static void assignScenes(

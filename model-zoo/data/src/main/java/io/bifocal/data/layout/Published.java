@@ -86,6 +86,11 @@ record Published(String title, Description description) {
         return new Description(keys);
     }
 
+    /** A name alone, such as that of a disk called ssd, does not make a detection dataset a saliency one. */
+    boolean suits(Roles roles) {
+        return !keys().has("named") || roles.has(Role.MASK);
+    }
+
     /** How many samples the whole dataset has, if that is known. */
     Optional<String> sizeNote(int samples) {
         List<String> sizes = keys().texts("samples");

@@ -41,6 +41,10 @@ record Source(Path path, String folder, String stem, String extension) {
         return IMAGES.contains(extension) || FOREIGN.contains(extension);
     }
 
+    boolean isDescription() {
+        return stem.equalsIgnoreCase("dataset") && (extension.equals("yaml") || extension.equals("yml"));
+    }
+
     /** A list or a document that people keep among their label files. */
     boolean isDocument() {
         return extension.equals("txt") && NO_SAMPLE.contains(UserFiles.lower(stem));

@@ -142,6 +142,11 @@ class ImageCodecTest {
         ByteBuffer.wrap(file).putInt(16, 20_000).putInt(20, 20_000);
 
         assertThatThrownBy(() -> ImageCodec.sensor(file)).hasMessageContainingAll("20000 × 20000", "50 megapixels");
+
+        byte[] jpeg = ImageCodec.jpeg(Fixtures.noise(8, 6, 1), 50);
+        int frame = HexFormat.of().formatHex(jpeg).indexOf("ffc0") / 2;
+        ByteBuffer.wrap(jpeg).putShort(frame + 5, (short) 9000).putShort(frame + 7, (short) 8000);
+        assertThatThrownBy(() -> ImageCodec.colour(jpeg)).hasMessageContaining("8000 × 9000");
     }
 
     private static byte[] levels(int type, int... row) throws IOException {

@@ -160,6 +160,7 @@ class OwnFoldersTest {
             splits: {train: absent.txt}      | no file matches 'absent.txt'
             splits: {train: 0.8, test: 0.3}  | add up to 1
             rgb: <a><b><c><d><name>          | more than 4
+            rgb: {split}/RGB/{name}          | placeholders as <name>
             near: white                      | near must be one of bright, dark
             range: [9000, 7000]              | lowest and the highest
             homography: [1, 0, 0, 0, 1, 0]   | three rows of three
@@ -171,6 +172,16 @@ class OwnFoldersTest {
         Folder folder = new Folder(root).with("RGB/a.png T/a.png GT/a.png").yaml(yaml);
 
         assertThatThrownBy(folder::open).isInstanceOf(BadInputException.class).hasMessageContaining(cause);
+    }
+
+    @Test
+    void aDescriptionMayLieOutsideOrInsideAWrapperButNotDeeper() {
+        Folder folder = new Folder(root).with("zip/val/photos/a.png zip/val/gt/a.png");
+
+        assertThat(folder.yaml("rgb: <split>/photos").entries()).isEqualTo("val:a");
+        assertThat(folder.yaml("rgb: zip/<split>/photos").entries()).isEqualTo("val:a");
+        assertThatThrownBy(folder.text("zip/val/dataset.yaml", "near: dark")::open)
+                .hasMessageContaining("zip/val/dataset.yaml");
     }
 
     @Test

@@ -29,6 +29,9 @@ class PublishedLayoutsTest {
         assertThat(folder.open().layout()).isEqualTo("M3FD");
         assertThat(folder.open().classes()).containsExactly("People", "Car", "Bus", "Lamp", "Motorcycle", "Truck");
         assertThat(folder.boxes("all")).containsExactly("Lamp 1 1 3 4");
+        assertThat(folder.yaml("drop: Lamp").open().classes())
+                .startsWith("People")
+                .hasSize(5);
         assertThat(folder.text("M3FD_Detection/m3fd-zxSplit/train.txt", "00001.png")
                         .entries())
                 .isEqualTo("train:00001");
