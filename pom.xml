@@ -20,7 +20,7 @@
     <module>fixture</module>
     <module>cli</module>
     <module>e2e</module>
-    <module>e2e/gpu</module>
+    <module>e2e/bench</module>
   </modules>
 
   <properties>

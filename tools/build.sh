@@ -3,7 +3,7 @@
 # builds. Maven works on a copy of the sources, so it never meets an editor's or a test run's build.
 
 builds=$root/.build
-programs=(cli web workers)
+programs=(cli web workers e2e/bench)
 
 # Prints each module's folder, relative to the checkout.
 modules() {
@@ -51,7 +51,7 @@ collect() {
     fi
     classpath+=("$jar")
   done
-  (IFS=: && printf '%s' "${classpath[*]}") >"$build/$1.classpath"
+  (IFS=: && printf '%s' "${classpath[*]}") >"$build/${1##*/}.classpath"
 }
 
 # Sets `options`: those of the JVM that runs the command line.
@@ -103,7 +103,7 @@ is_built() {
   local program jars
   [[ -e $build/complete ]] || return
   for program in "${programs[@]}"; do
-    IFS=: read -ra jars <<<"$(<"$build/$program.classpath")"
+    IFS=: read -ra jars <<<"$(<"$build/${program##*/}.classpath")"
     ls "${jars[@]}" >/dev/null 2>&1 || return
   done
 }

@@ -26,3 +26,18 @@ elif ((EUID == 0)); then
 else
   cache=${XDG_CACHE_HOME:-$HOME/.cache}/bifocal
 fi
+
+# install_wheels CONDA_PREFIX VENV WHAT PIP_ARGUMENTS...
+install_wheels() {
+  [[ ! -e $2/.complete ]] || return 0
+  {
+    flock 9
+    if [[ ! -e $2/.complete ]]; then
+      need_space "$cache" 10000 "installing $3"
+      echo "Installing $3 with pip (once, several GB)..."
+      "$1/bin/python" -I -m venv --clear "$2"
+      "$2/bin/python" -I -m pip install --quiet --disable-pip-version-check "${@:4}" || fail "could not install $3."
+      touch "$2/.complete"
+    fi
+  } 9>"$cache/lock" >&2
+}

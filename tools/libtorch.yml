@@ -1,4 +1,4 @@
-# Where tools/libtorch.sh puts PyTorch's wheel for NVIDIA GPUs.
+# Where tools/libtorch puts PyTorch's wheel for NVIDIA GPUs.
 channels:
   - conda-forge
 dependencies:

@@ -8,6 +8,7 @@ import io.bifocal.cli.experiment.ListCommand;
 import io.bifocal.cli.experiment.RunCommand;
 import io.bifocal.cli.experiment.ShowCommand;
 import io.bifocal.cli.experiment.WaitCommand;
+import io.bifocal.cli.local.BenchCommand;
 import io.bifocal.cli.local.DownCommand;
 import io.bifocal.cli.local.StatusCommand;
 import io.bifocal.cli.local.UpCommand;
@@ -35,7 +36,8 @@ import picocli.CommandLine.ScopeType;
             WaitCommand.class,
             CompareCommand.class,
             ScoreCommand.class,
-            DownloadCommand.class
+            DownloadCommand.class,
+            BenchCommand.class
         },
         footer = {
             "  test      Run format, lint and all tests. --peers adds the Python peers.",

@@ -38,6 +38,8 @@ record Launcher(Path directory, Map<String, String> settings) {
                 .redirectError(err.toFile());
         // A developer's own installation must not receive these experiments.
         builder.environment().keySet().removeAll(List.of("BIFOCAL_URL", "BIFOCAL_TOKEN", "BIFOCAL_DATA_ROOTS"));
+        // The tests need no GPU, nor the libtorch that one would have installed.
+        builder.environment().put("CUDA_VISIBLE_DEVICES", "");
         builder.environment().putAll(settings);
         Process process = builder.start();
         if (!process.waitFor(Duration.ofMinutes(10))) {

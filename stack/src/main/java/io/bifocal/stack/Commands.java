@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Starts other programs. */
-final class Commands {
+public final class Commands {
     private Commands() {}
 
     static List<String> join(List<String> first, List<String> second) {
@@ -38,7 +38,7 @@ final class Commands {
     }
 
     /** Runs a program to its end and returns what it printed. */
-    static String run(ProcessBuilder builder, String failure) {
+    public static String run(ProcessBuilder builder, String failure) {
         Process process = start(builder);
         try (var stream = process.getInputStream()) {
             String output = new String(stream.readAllBytes(), UTF_8).strip();

@@ -102,10 +102,11 @@ public final class ServerProcess {
             byte[] end = new byte[(int) Math.min(file.length(), 16_000)];
             file.seek(file.length() - end.length);
             file.readFully(end);
-            // Stack frames would push the cause out of view.
+            // Stack frames, and the exceptions in which Spring wraps a failure, would push the cause out of view.
             List<String> lines = new String(end, UTF_8)
                     .lines()
-                    .filter(line -> !line.isBlank() && !line.startsWith("\t"))
+                    .filter(line ->
+                            !line.isBlank() && !line.startsWith("\t") && !line.contains("org.springframework.beans"))
                     .toList();
             return String.join("\n", lines.subList(Math.max(0, lines.size() - 6), lines.size()))
                     .indent(2)

@@ -47,12 +47,16 @@ public final class Api {
         return new Api(stack.web(), stack.token(), true);
     }
 
-    /** As {@link #connect}, but a local stack that runs older code is restarted first. */
+    /** As {@link #connect}, but a local stack that runs older code is restarted first, and must be able to train. */
     public static Api connectForNewWork() throws IOException, InterruptedException {
-        if (setting("BIFOCAL_URL").isEmpty()) {
-            new LocalStack(Home.fromEnvironment()).stopIfOutdated();
+        if (!setting("BIFOCAL_URL").isEmpty()) {
+            return connect();
         }
-        return connect();
+        var stack = new LocalStack(Home.fromEnvironment());
+        stack.stopIfOutdated();
+        Api api = connect();
+        stack.requireTrainer();
+        return api;
     }
 
     public static Api remote(String url, String token) {

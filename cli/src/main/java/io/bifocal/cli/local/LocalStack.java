@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -62,7 +63,19 @@ public final class LocalStack {
         }
     }
 
-    /** Returns once every process is ready. */
+    /** Throws if the stack trains on GPUs and none of their workers is left, since new work would wait for ever. */
+    public void requireTrainer() throws IOException {
+        List<Member> gpus = StackState.read(home).stream()
+                .flatMap(state -> state.members().stream())
+                .filter(member -> member.name().startsWith("worker-" + Worker.GPU_POOL))
+                .toList();
+        if (!gpus.isEmpty() && gpus.stream().allMatch(Member::abandoned)) {
+            throw new StackException("No GPU worker is running. %s%n%s"
+                    .formatted(gpus.getFirst().failure(), StatusCommand.AFTER_STOPPING));
+        }
+    }
+
+    /** Returns once every process is ready or abandoned. */
     StackState up() throws IOException, InterruptedException {
         try (var _ = lock()) {
             if (StackState.read(home)
@@ -96,13 +109,15 @@ public final class LocalStack {
         Stream.of("setsid", "setpriv").forEach(LocalStack::requireOnPath);
         Ports.of(home).requireFree(home);
         Tools tools = Tools.install(Build.checkout());
+        Gpus gpus = Gpus.find(System.getenv(), Build.checkout());
         home.createMissingSecrets();
         System.err.println("Starting the local stack in " + home.root() + "...");
         // In a session of its own it outlives this command, its terminal and a Ctrl-C.
         var command = new ArrayList<>(List.of("setsid"));
         command.addAll(Build.java(
                 "cli", Supervisor.class.getName(), List.of("-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")));
-        command.addAll(List.of(home.root().toString(), tools.prefix().toString()));
+        command.addAll(List.of(home.root().toString(), tools.prefix().toString(), gpus.libtorch()));
+        command.addAll(gpus.cards());
         Process supervisor = new ProcessBuilder(command)
                 .directory(home.root().toFile())
                 .redirectInput(new File("/dev/null"))
@@ -124,7 +139,7 @@ public final class LocalStack {
             StackState state = StackState.read(home).orElseThrow();
             List<Member> late = state.members().stream()
                     .filter(needed)
-                    .filter(member -> !member.ready())
+                    .filter(member -> !member.ready() && !member.abandoned())
                     .toList();
             if (state.failure() != null) {
                 awaitEnd(state.supervisor());
@@ -183,9 +198,15 @@ public final class LocalStack {
         }
     }
 
+    static Optional<Path> onPath(String program, Map<String, String> environment) {
+        return Stream.of(environment.getOrDefault("PATH", "").split(":"))
+                .map(folder -> Path.of(folder, program))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
+
     private static void requireOnPath(String program) {
-        if (Stream.of(System.getenv().getOrDefault("PATH", "").split(":"))
-                .noneMatch(folder -> Files.isExecutable(Path.of(folder, program)))) {
+        if (onPath(program, System.getenv()).isEmpty()) {
             throw new StackException(
                     program + " is not on PATH. Install it (the package is usually named util-linux).");
         }

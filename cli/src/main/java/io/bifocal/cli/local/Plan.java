@@ -13,9 +13,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The processes of the local stack and how each is configured. */
-record Plan(Home home, Ports ports, Tools tools) {
+record Plan(Home home, Ports ports, Tools tools, Gpus gpus) {
     /** The web program does little, so it should compile and collect little: training needs the cores. */
     private static final List<String> WEB_OPTIONS = List.of(
             "-XX:+UseSerialGC",
@@ -24,23 +25,15 @@ record Plan(Home home, Ports ports, Tools tools) {
             "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow");
 
-    private static final List<String> WORKER_OPTIONS = List.of(
-            "--add-modules=jdk.incubator.vector",
-            "--enable-native-access=ALL-UNNAMED",
-            "--sun-misc-unsafe-memory-access=allow",
-            "-XX:+UseParallelGC");
-
     /**
-     * Every training step frees and allocates the same large tensors. By default glibc returns them to the kernel, and
-     * the next step pays a page fault for every 4 KB. Only its main arena can hold a block above 64 MB.
+     * @param needs the steps that must have been ready once before this one starts
+     * @param optional whether the stack goes on without it, once it has failed
      */
-    private static final Map<String, String> KEEP_FREED_MEMORY = Map.of(
-            "MALLOC_ARENA_MAX", "1",
-            "MALLOC_MMAP_MAX_", "0",
-            "MALLOC_TRIM_THRESHOLD_", Long.toString(4L << 30));
-
-    /** @param needs the steps that must have been ready once before this one starts */
-    record Step(String name, List<String> needs, Preparation server) {}
+    record Step(String name, List<String> needs, Preparation server, boolean optional) {
+        Step(String name, List<String> needs, Preparation server) {
+            this(name, needs, server, false);
+        }
+    }
 
     /** Runs before every start. */
     interface Preparation {
@@ -48,7 +41,7 @@ record Plan(Home home, Ports ports, Tools tools) {
     }
 
     List<Step> steps() {
-        return List.of(
+        Stream<Step> servers = Stream.of(
                 new Step("postgres", List.of(), () -> Postgres.server(tools, home.folder("postgres"), postgres())),
                 new Step(
                         "temporal",
@@ -62,8 +55,11 @@ record Plan(Home home, Ports ports, Tools tools) {
                                 home.folder("mlflow"),
                                 ports.mlflow(),
                                 postgres().create("mlflow"))),
-                new Step("web", List.of("postgres", "temporal"), this::web),
-                new Step("worker-cpu", List.of("postgres", "temporal"), this::worker));
+                new Step("web", List.of("postgres", "temporal"), this::web));
+        Stream<Step> workers = Worker.all(gpus).stream()
+                .map(worker ->
+                        new Step(worker.name(), List.of("postgres", "temporal"), () -> worker(worker), worker.gpu()));
+        return Stream.concat(servers, workers).toList();
     }
 
     private Database postgres() throws IOException {
@@ -88,16 +84,14 @@ record Plan(Home home, Ports ports, Tools tools) {
                 "TERM");
     }
 
-    private Server worker() throws IOException {
-        Path ready = home.folder("run").resolve("worker-cpu.ready");
+    private Server worker(Worker worker) throws IOException {
+        Path ready = home.folder("run").resolve(worker.name() + ".ready");
         Files.deleteIfExists(ready);
         Map<String, String> environment = environment();
-        KEEP_FREED_MEMORY.forEach(environment::putIfAbsent);
-        environment.put("BIFOCAL_WORKER_POOL", "cpu");
-        environment.put("BIFOCAL_WORKER_DEVICE", "cpu");
+        environment.putAll(worker.environment());
         environment.put("BIFOCAL_READY_FILE", ready.toString());
-        List<String> command = Build.java("workers", "io.bifocal.workers.WorkerApplication", WORKER_OPTIONS);
-        return new Server("worker-cpu", command, home.root(), environment, () -> Files.exists(ready), "TERM");
+        List<String> command = Build.java("workers", "io.bifocal.workers.WorkerApplication", Worker.OPTIONS);
+        return new Server(worker.name(), command, home.root(), environment, () -> Files.exists(ready), "TERM");
     }
 
     /** The user's environment, less what is meant for other Spring programs and would rebind or rewire ours. */
@@ -108,8 +102,11 @@ record Plan(Home home, Ports ports, Tools tools) {
                 .keySet()
                 .removeIf(
                         name -> name.matches(
-                                "(?i)(SPRING|SERVER|MANAGEMENT|MLFLOW|TEMPORAL)[_.].*|DEBUG|TRACE|BIFOCAL_(TOKEN|MLFLOW_URL|TEMPORAL_NAMESPACE)"));
+                                "(?i)(SPRING|SERVER|MANAGEMENT|MLFLOW|TEMPORAL)[_.].*|PYTORCH_(LIBRARY_PATH|FLAVOR)|DEBUG|TRACE|BIFOCAL_(TOKEN|MLFLOW_URL|TEMPORAL_NAMESPACE)"));
         environment.putAll(Server.NO_TELEMETRY);
+        if (!gpus.cards().isEmpty()) {
+            environment.putIfAbsent("BIFOCAL_POOLS_TRAIN", Worker.GPU_POOL);
+        }
         environment.put("BIFOCAL_DATABASE_URL", database.jdbcUrl());
         environment.put("BIFOCAL_DATABASE_USER", database.user());
         environment.put("BIFOCAL_DATABASE_PASSWORD", database.password());

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -23,12 +25,20 @@ record StackState(
         List<Member> members,
         @Nullable String failure) {
 
-    /** @param failure why it keeps failing to restart */
+    /**
+     * @param failure why it keeps failing to restart
+     * @param abandoned whether it will not be started again
+     */
     record Member(
             String name,
             @Nullable ProcessId process,
             boolean started,
-            @Nullable String failure) {
+            @Nullable String failure,
+            boolean abandoned) {
+        Member(String name, @Nullable ProcessId process, boolean started, @Nullable String failure) {
+            this(name, process, started, failure, false);
+        }
+
         Optional<ProcessHandle> find() {
             return Optional.ofNullable(process).flatMap(ProcessId::find);
         }
@@ -38,9 +48,13 @@ record StackState(
         }
     }
 
+    /** A supervisor from another build may have written other fields. */
+    private static final ObjectReader READER =
+            JsonMapper.shared().readerFor(StackState.class).without(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
+
     static Optional<StackState> read(Home home) throws IOException {
         try {
-            return Optional.of(JsonMapper.shared().readValue(Files.readAllBytes(file(home)), StackState.class));
+            return Optional.of(READER.readValue(Files.readAllBytes(file(home))));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         }

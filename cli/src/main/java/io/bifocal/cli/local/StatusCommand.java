@@ -1,5 +1,7 @@
 package io.bifocal.cli.local;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bifocal.cli.local.StackState.Member;
 import io.bifocal.cli.terminal.Action;
 import io.bifocal.cli.terminal.Table;
@@ -14,6 +16,9 @@ import picocli.CommandLine.Command;
 @Command(name = "status", description = "Show the local stack's addresses and processes.")
 public final class StatusCommand extends Action {
 
+    static final String AFTER_STOPPING =
+            "It will not restart until `./bifocal down` and `./bifocal up`. " + Gpus.HOW_TO_AVOID;
+
     record Status(
             boolean running,
             String home,
@@ -22,11 +27,19 @@ public final class StatusCommand extends Action {
             @Nullable URI temporalUrl,
             List<Row> processes) {}
 
-    record Row(String name, @Nullable Long pid, String state) {
+    record Row(
+            String name,
+            @Nullable Long pid,
+            String state,
+            @Nullable String reason) {
         static Row of(Member member) {
             Long pid = member.find().map(ProcessHandle::pid).orElse(null);
+            String trouble = member.abandoned() ? "stopped" : "failing";
             return new Row(
-                    member.name(), pid, member.ready() ? "ready" : member.failure() == null ? "starting" : "failing");
+                    member.name(),
+                    pid,
+                    member.ready() ? "ready" : member.failure() == null ? "starting" : trouble,
+                    member.failure());
         }
     }
 
@@ -54,18 +67,25 @@ public final class StatusCommand extends Action {
                 state.members().stream().map(Row::of).toList());
         var table = new Table("process", "pid", "state");
         status.processes().forEach(row -> table.row(row.name(), Objects.toString(row.pid(), ""), row.state()));
-        return new Result(status, """
+        String reasons = state.members().stream()
+                .filter(member -> member.failure() != null)
+                .map(member -> "\n" + member.failure() + "\n" + (member.abandoned() ? AFTER_STOPPING + "\n" : ""))
+                .collect(joining());
+        return new Result(
+                status,
+                """
                 %s
                 Console   %s  %s
                 MLflow    %s
                 Temporal  %s
                 Logs      %s
                 """.formatted(
-                        table,
-                        status.url(),
-                        new LocalStack(home).howToSignIn(),
-                        status.mlflowUrl(),
-                        status.temporalUrl(),
-                        home.root().resolve("logs")));
+                                        table,
+                                        status.url(),
+                                        new LocalStack(home).howToSignIn(),
+                                        status.mlflowUrl(),
+                                        status.temporalUrl(),
+                                        home.root().resolve("logs"))
+                        + reasons);
     }
 }

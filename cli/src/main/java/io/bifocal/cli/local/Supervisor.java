@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** The background process that starts a home's servers and programs, restarts them, and stops them on SIGTERM. */
@@ -24,6 +25,9 @@ final class Supervisor {
     private static final long LOG_LIMIT = 20_000_000;
     /** A program may well fail once or twice because a server that it needs is restarting too. */
     private static final int FAILURES_WORTH_REPORTING = 3;
+
+    /** For an optional step that has been ready before. One that never was gets no second try. */
+    private static final int MOST_FAILURES = 6;
 
     private final Home home;
     private final Ports ports;
@@ -41,11 +45,13 @@ final class Supervisor {
         steps.forEach(step -> members.put(step.name(), new Member(step.name(), null, false, null)));
     }
 
-    /** Arguments: the home and the folder of the servers' programs. */
+    /** Arguments: the home, the folder of the servers' programs, that of the GPUs' libtorch, and the GPUs. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         var home = new Home(Path.of(arguments[0]));
         Ports ports = Ports.of(home);
-        var supervisor = new Supervisor(home, ports, new Plan(home, ports, new Tools(Path.of(arguments[1]))).steps());
+        var gpus = new Gpus(List.of(arguments).subList(3, arguments.length), arguments[2]);
+        var supervisor =
+                new Supervisor(home, ports, new Plan(home, ports, new Tools(Path.of(arguments[1])), gpus).steps());
         Runtime.getRuntime().addShutdownHook(new Thread(supervisor::stop));
         supervisor.start();
         while (StackState.read(home)
@@ -68,11 +74,17 @@ final class Supervisor {
         synchronized (this) {
             stopping = true;
         }
-        for (Plan.Step step : steps.reversed()) {
-            ServerProcess process = processes.get(step.name());
-            if (process != null) {
-                process.stop();
-            }
+        // Each GPU's worker may take a minute over its checkpoint, so they all stop at once.
+        try (var together = Executors.newVirtualThreadPerTaskExecutor()) {
+            steps.stream().filter(Plan.Step::optional).forEach(step -> together.execute(() -> stop(step)));
+        }
+        steps.reversed().forEach(this::stop);
+    }
+
+    private void stop(Plan.Step step) {
+        ServerProcess process = processes.get(step.name());
+        if (process != null) {
+            process.stop();
         }
     }
 
@@ -86,11 +98,16 @@ final class Supervisor {
             } catch (IOException | RuntimeException e) {
                 String why = Objects.requireNonNullElse(e.getMessage(), e.toString());
                 log(why);
-                if (!firstStart(step.name()).isDone()) {
+                failures++;
+                boolean neverReady = !firstStart(step.name()).isDone();
+                if (step.optional() && (neverReady || failures == MOST_FAILURES)) {
+                    update(new Member(step.name(), null, false, why, true));
+                    return;
+                }
+                if (neverReady) {
                     giveUp(why);
                     return;
                 }
-                failures++;
                 update(new Member(step.name(), null, false, failures < FAILURES_WORTH_REPORTING ? null : why));
             }
             try {

@@ -11,6 +11,9 @@ public final class UpCommand extends Action {
         Home home = Home.fromEnvironment();
         var stack = new LocalStack(home);
         stack.stopIfOutdated();
-        return StatusCommand.describe(home, stack.up());
+        StackState state = stack.up();
+        Result status = StatusCommand.describe(home, state);
+        return new Result(
+                status.document(), status.text(), state.members().stream().noneMatch(StackState.Member::abandoned));
     }
 }

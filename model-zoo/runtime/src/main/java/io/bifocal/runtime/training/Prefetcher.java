@@ -3,6 +3,7 @@ package io.bifocal.runtime.training;
 import io.bifocal.data.Batch;
 import io.bifocal.data.Task;
 import io.bifocal.data.TrainingView;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -23,6 +24,7 @@ final class Prefetcher implements AutoCloseable {
     private final Timetable timetable;
     private final int microBatch;
     private int next;
+    private long waitedNanos;
 
     Prefetcher(Task task, TrainingView view, Timetable timetable, int firstBatch, int microBatch) {
         this.task = task;
@@ -37,12 +39,19 @@ final class Prefetcher implements AutoCloseable {
     List<Batch> take() {
         CompletableFuture<List<Batch>> batch = ahead.remove();
         fill();
+        long start = System.nanoTime();
         try {
             return batch.join();
         } catch (CompletionException e) {
             // Callers tell bad data from other failures by the type.
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        } finally {
+            waitedNanos += System.nanoTime() - start;
         }
+    }
+
+    Duration waited() {
+        return Duration.ofNanos(waitedNanos);
     }
 
     @Override

@@ -21,6 +21,7 @@ import io.bifocal.runtime.torch.DeviceMemory;
 import io.bifocal.runtime.torch.Libtorch;
 import io.bifocal.runtime.torch.TorchOptimizer;
 import io.bifocal.runtime.torch.TorchProgram;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -109,6 +110,11 @@ public final class Trainer implements AutoCloseable {
     /** The most images that go through the network at once. */
     public int microBatch() {
         return microBatch;
+    }
+
+    /** How long the steps so far have waited for their batches. */
+    public Duration waited() {
+        return batches.waited();
     }
 
     public boolean finished() {

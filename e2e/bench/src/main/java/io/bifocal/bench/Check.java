@@ -1,61 +1,54 @@
-package io.bifocal.gpu;
+package io.bifocal.bench;
 
-import static io.bifocal.gpu.Session.GPU;
+import static io.bifocal.bench.Session.DEVICE;
 
 import io.bifocal.data.Batch;
-import io.bifocal.data.Samples;
 import io.bifocal.data.Seeds;
 import io.bifocal.data.TrainingView;
-import io.bifocal.data.scene.SceneGenerator;
 import io.bifocal.graph.Array;
 import io.bifocal.graph.Graph;
 import io.bifocal.graph.Plan;
 import io.bifocal.models.Model;
 import io.bifocal.models.Prediction;
-import io.bifocal.models.Recipe;
-import io.bifocal.models.Settings;
 import io.bifocal.runtime.Device;
 import io.bifocal.runtime.Feed;
-import io.bifocal.runtime.torch.Libtorch;
 import io.bifocal.runtime.torch.Precision;
 import io.bifocal.runtime.training.Checkpoint;
 import io.bifocal.runtime.training.Trainer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Holds a GPU to the CPU and to itself. Takes {@code scan} and sizes, or a model's keys. Exits with 1 on a failure. */
-public final class Check {
-    /** Odd, and small enough for the CPU. */
-    private static final int SIDE = 165;
-
-    private boolean failed;
+/** Holds a GPU to the CPU and to itself. */
+final class Check {
+    private final Map<String, Boolean> passed = new LinkedHashMap<>();
 
     private Check() {}
 
-    public static void main(String[] arguments) {
+    /** Whether each check passed, for the job's scans or, if it has none, its model. */
+    static Map<String, Boolean> run(Job job) {
         var check = new Check();
-        System.out.println(Libtorch.describe(GPU));
-        if (arguments[0].equals("scan")) {
-            Stream.of(arguments)
-                    .skip(1)
-                    .map(LoneScan::parse)
-                    .forEach(scan -> check.compare(scan.toString(), scan.checked(), Map.of(), 1e-4, 0.02));
-        } else {
-            Model model = Contender.model(arguments);
-            check.againstTheCpu(String.join(" ", arguments), model);
-            check.resuming(String.join(" ", arguments), model);
+        job.sizes().stream()
+                .map(LoneScan::parse)
+                .forEach(scan -> check.compare(scan.toString(), scan.checked(), Map.of(), 1e-4, 0.02));
+        if (job.sizes().isEmpty()) {
+            String name = job.keys().get("name") + " " + job.keys().get("preset");
+            check.againstTheCpu(name, job);
+            check.resuming(name, job);
         }
-        System.exit(check.failed ? 1 : 0);
+        return check.passed;
     }
 
     /** An untrained detector magnifies bfloat16's rounding to about half of its gradient, under autocast too. */
-    private void againstTheCpu(String name, Model model) {
+    private void againstTheCpu(String name, Job job) {
+        Model model = job.model();
         Plan plan = Plan.differentiating(
                 Prediction.LOSS,
-                model.forward(Graph.forTraining(List.of()), SIDE, SIDE).losses());
-        var view = new TrainingView(scenes(model, 3), SIDE, model.recipe().augmentation(), 1, 1);
+                model.forward(Graph.forTraining(List.of()), job.side(), job.side())
+                        .losses());
+        var view = new TrainingView(job.scenes(3), job.side(), model.recipe().augmentation(), 1, 1);
         Batch batch = model.task().trainingBatch(view, 0, new int[] {0, 1, 2});
         Map<String, Feed> feeds = Feed.of(batch);
         feeds.putAll(Feed.noise(plan, batch.size(), Seeds.at(1)));
@@ -67,7 +60,7 @@ public final class Check {
             Map<String, Array> outputs = cpu.run(feeds);
             Map<String, Array> gradients = cpu.gradients();
             for (Precision precision : Precision.values()) {
-                try (var gpu = Session.of(plan, p -> p.initialValue(1), GPU, precision)) {
+                try (var gpu = Session.of(plan, p -> p.initialValue(1), DEVICE, precision)) {
                     Map<String, Array> direct = gpu.run(feeds);
                     double outputError = Session.error(direct, outputs);
                     double gradientError = Session.error(gpu.gradients(), gradients);
@@ -85,13 +78,11 @@ public final class Check {
     }
 
     /** With batches of two sizes, a changing number of boxes, and validation between the epochs. */
-    private void resuming(String name, Model model) {
-        var keys = Map.of("imageSize", SIDE, "batchSize", 4, "epochs", 3, "accumulateTo", 0);
-        Recipe recipe = Settings.override(model.recipe(), keys, "");
+    private void resuming(String name, Job job) {
         var ends = new ArrayList<Map<String, Array>>();
         Checkpoint start = Checkpoint.fromScratch();
         for (int run = 0; run < 2; run++) {
-            try (var trainer = new Trainer(model, recipe, scenes(model, 14), scenes(model, 19), GPU, start)) {
+            try (var trainer = new Trainer(job.model(), job.recipe(3), job.scenes(14), job.scenes(19), DEVICE, start)) {
                 while (!trainer.finished()) {
                     if (trainer.advance().step() == 5) {
                         start = trainer.checkpoint();
@@ -105,12 +96,7 @@ public final class Check {
                 name + ": a run resumed at step 5 of 12 ends with the same bits");
     }
 
-    private void report(boolean passed, String what) {
-        failed |= !passed;
-        System.out.println((passed ? "ok     " : "FAILED ") + what);
-    }
-
-    private static Samples scenes(Model model, int count) {
-        return new SceneGenerator(model.task(), SIDE, 1).samples("train", count);
+    private void report(boolean held, String what) {
+        passed.put(what, held);
     }
 }

@@ -8,8 +8,8 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>bifocal-gpu</artifactId>
-  <description>Checks and benchmarks that need a real GPU.</description>
+  <artifactId>bifocal-bench</artifactId>
+  <description>Bifocal's side of the benchmark, and the checks that need a GPU.</description>
 
   <dependencies>
     <dependency>

@@ -1,4 +1,4 @@
-package io.bifocal.gpu;
+package io.bifocal.bench;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -16,7 +16,7 @@ import java.util.function.Function;
 
 /** A plan with its weights on a device. */
 record Session(Plan plan, DeviceMemory memory, TorchProgram program) implements AutoCloseable {
-    static final Device GPU = new Device(System.getProperty("device", "cuda:0"));
+    static final Device DEVICE = new Device(System.getenv().getOrDefault("BIFOCAL_WORKER_DEVICE", "cpu"));
 
     static Session of(Plan plan, Function<Parameter, Array> weights, Device device, Precision precision) {
         var memory = new DeviceMemory(device);

@@ -1,4 +1,4 @@
-package io.bifocal.gpu;
+package io.bifocal.bench;
 
 import io.bifocal.graph.Graph;
 import io.bifocal.graph.Init;
@@ -17,6 +17,10 @@ record LoneScan(int batch, int channels, int side, int rank, int states) {
     static LoneScan parse(String text) {
         int[] n = Stream.of(text.split(",", -1)).mapToInt(Integer::parseInt).toArray();
         return new LoneScan(n[0], n[1], n[2], n[3], n[4]);
+    }
+
+    LoneScan resized(int images, int newSide) {
+        return new LoneScan(images, channels, newSide, rank, states);
     }
 
     /** With a gradient for every operand. */
