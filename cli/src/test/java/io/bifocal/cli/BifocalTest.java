@@ -57,6 +57,20 @@ class BifocalTest {
         assertThat(bifocal("dataset", "check", folder.toString()).out()).contains("train_00000D.png");
     }
 
+    @Test
+    void checkTakesADescriptionFromElsewhereAndDraws(@TempDir Path scratch) throws Exception {
+        String folder = scratch.resolve("data").toString();
+        bifocal("dataset", "generate", "detection", folder, "--train=2", "--test=1", "--size=32");
+        Path description = Files.writeString(scratch.resolve("my.yaml"), "rename: {person: walker}");
+        Path drawings = scratch.resolve("drawings");
+
+        String text = bifocal("dataset", "check", folder, "--description=" + description, "--draw=" + drawings)
+                .out();
+
+        assertThat(text).contains("Classes   walker", "scene night", "Drawn     3 samples");
+        assertThat(drawings.resolve("test_test_00000D.jpg")).isNotEmptyFile();
+    }
+
     @ParameterizedTest
     @CsvSource({
         "describe ldfx, ldfe",

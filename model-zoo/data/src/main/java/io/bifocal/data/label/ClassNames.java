@@ -37,9 +37,9 @@ public final class ClassNames {
         List<String> numbered =
                 lines.stream().dropWhile(NUMBERED.asMatchPredicate().negate()).toList();
         if (!numbered.isEmpty()) {
-            return checked(byId(numbered));
+            return oneEach(byId(numbered));
         }
-        List<String> names = checked(lines);
+        List<String> names = oneEach(lines);
         if (HEADING.matcher(names.getFirst()).find() || standsApart(text, names)) {
             throw new BadInputException(
                     "%s may be a header, a title or class 0. Remove it, or put its id before each name."
@@ -63,16 +63,26 @@ public final class ClassNames {
         return names;
     }
 
-    /** A title is set off by a blank line that other names lack, or is the only phrase with a capital. */
+    private static List<String> oneEach(List<String> names) {
+        for (String name : names) {
+            if (name.matches(".*[,|`].*")) {
+                throw new BadInputException("%s is not one plain name. Write one name on each line, and nothing else."
+                        .formatted(UserFiles.quote(name)));
+            }
+        }
+        return checked(names);
+    }
+
+    /** A title is set off by a blank line that other names lack, or is the only line with a capital. */
     private static boolean standsApart(List<String> text, List<String> names) {
         if (names.size() < 2) {
             return false;
         }
         boolean spaced = text.indexOf(names.getLast()) >= 2 * (names.size() - 1) && names.size() > 2;
         int secondBlock = text.indexOf("") < 0 ? names.size() : text.indexOf("");
-        boolean phrase = names.getFirst().matches("\\p{Lu}.* .*")
+        boolean capital = names.getFirst().matches(names.size() > 2 ? "\\p{Lu}.*" : "\\p{Lu}.* .*")
                 && names.stream().skip(1).allMatch(name -> name.equals(UserFiles.lower(name)));
-        return phrase || (secondBlock == 1 && !spaced && names.size() > 2);
+        return capital || (secondBlock == 1 && !spaced && names.size() > 2);
     }
 
     private static List<String> byId(List<String> lines) {

@@ -138,6 +138,8 @@ class LabelFilesTest {
         "Survey 2024/Boat/Buoy, a title",
         "Harbour//Boat/Buoy, a title",
         "Harbour survey/boat/buoy, a title",
+        "Harbour/boat/buoy, a title",
+        "'person,car', one name on each line",
         "/, no class"
     })
     void anAmbiguousClassListIsRefused(String lines, String cause) {
