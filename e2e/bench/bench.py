@@ -13,7 +13,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from race import OURS, Contender, Device, Failure, Job, Outcome, race
+import scoring
+from race import OURS, Device, Failure, Job, Outcome, race
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -132,9 +133,12 @@ class Bench:
     def score(self) -> None:
         if not self.device.gpu:
             with self.attempt("bifocal score"):
-                command = [sys.executable, "-m", "scoring.bench"]
-                for row in Contender("scoring.bench", self.device, command, os.environ).only_answer():
-                    self.add_result(row["work"], "s", {OURS: row["seconds"], row["peer"]: row["peerSeconds"]})
+                (folder := self.folder / "scoring").mkdir()
+                try:
+                    for work, ours, peer, theirs in scoring.races(CHECKOUT / "bifocal", folder):
+                        self.add_result(work, "ms", {OURS: ours, peer: theirs})
+                except (RuntimeError, subprocess.CalledProcessError) as error:
+                    raise Failure(error) from error
 
     def sizes(self) -> Sizes:
         return GPU if self.device.gpu else CPU

@@ -70,7 +70,7 @@ public final class BenchCommand extends Action {
                 "compile", compile);
         var builder = new ProcessBuilder(
                 python(), Build.checkout().resolve("e2e/bench/bench.py").toString(), toJson(options));
-        builder.environment().put("PYTHONDONTWRITEBYTECODE", "1");
+
         builder.environment()
                 .put("PYTHONPATH", Build.checkout().resolve("e2e/peers").toString());
         JsonNode report = JsonMapper.shared()
