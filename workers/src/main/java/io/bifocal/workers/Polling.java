@@ -8,6 +8,8 @@ import io.bifocal.orchestrator.workflow.StageActivities;
 import io.bifocal.orchestrator.workflow.TaskQueues;
 import io.bifocal.workers.activity.Pulses;
 import io.bifocal.workers.activity.WorkerProperties;
+import io.grpc.Status.Code;
+import io.grpc.StatusRuntimeException;
 import io.temporal.client.WorkflowClient;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
@@ -23,10 +25,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
 import org.springframework.stereotype.Component;
 
 /** Takes work from Temporal for as long as the program runs. */
@@ -36,6 +41,7 @@ class Polling implements SmartLifecycle {
 
     private static final int SHORT_STAGES = 4;
     private static final int IMPORTS = 2;
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final WorkerFactory factory;
     private final WorkerFactory deviceFactory;
@@ -89,8 +95,8 @@ class Polling implements SmartLifecycle {
 
     @Override
     public void start() {
-        factory.start();
-        deviceFactory.start();
+        startPatiently(factory);
+        startPatiently(deviceFactory);
         readyFile().ifPresent(file -> {
             try {
                 Files.writeString(file, "");
@@ -116,6 +122,18 @@ class Polling implements SmartLifecycle {
     @Override
     public boolean isRunning() {
         return factory.isStarted() && !factory.isShutdown();
+    }
+
+    /** The SDK gives Temporal seconds to answer, which a server that is starting on a busy machine may miss. */
+    private static void startPatiently(WorkerFactory next) {
+        var retries = RetryPolicy.builder()
+                .predicate(failure -> failure instanceof StatusRuntimeException call
+                        && Set.of(Code.DEADLINE_EXCEEDED, Code.UNAVAILABLE)
+                                .contains(call.getStatus().getCode()))
+                .maxRetries(Long.MAX_VALUE)
+                .timeout(PATIENCE)
+                .build();
+        new RetryTemplate(retries).invoke(() -> next.start());
     }
 
     private Optional<Path> readyFile() {

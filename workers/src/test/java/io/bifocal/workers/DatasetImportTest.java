@@ -12,13 +12,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bifocal.data.BadInputException;
 import io.bifocal.data.Tasks;
 import io.bifocal.data.dataset.DatasetFolder;
+import io.bifocal.data.dataset.SampleRecord;
 import io.bifocal.data.report.DatasetReport;
+import io.bifocal.orchestrator.Submissions;
 import io.bifocal.registry.Status;
 import io.bifocal.registry.artifact.Artifact;
 import io.bifocal.registry.artifact.ArtifactStore;
 import io.bifocal.registry.artifact.Bucket;
 import io.bifocal.registry.artifact.Buckets;
 import io.bifocal.registry.artifact.S3Address;
+import io.bifocal.registry.dataset.ClassList;
 import io.bifocal.registry.dataset.Comparison;
 import io.bifocal.registry.dataset.DatasetImport;
 import io.bifocal.registry.dataset.DatasetVersion;
@@ -133,6 +136,23 @@ class DatasetImportTest {
                         new Comparison.Change("train/train_00001N", "test/train_00001N", List.of("split")));
         assertThat(Comparison.of(grown.version(), first, bean(Datasets.class)).removed())
                 .isEqualTo(changes.added());
+    }
+
+    @Test
+    void aDescriptionNamesTheClassesAndBoxesFollowThemIntoAnotherList() throws IOException {
+        Path folder = scenes("described", Tasks.DETECTION, 17, 1, 0);
+        Files.delete(folder.resolve("classes.txt"));
+        Files.writeString(
+                folder.resolve("train/labels/train_00000D.txt"), "0 .5 .5 .2 .2\n1 .5 .5 .3 .3\n2 .5 .5 .4 .4\n");
+
+        DatasetVersion version = ended(
+                        bean(Submissions.class).addDataset("described", folder.toString(), "classes: [ant, bee, cow]"))
+                .version();
+
+        assertThat(bean(Datasets.class).records(version, "train", new ClassList(List.of("Cow", "dog", "ant"))))
+                .flatMap(SampleRecord::boxes)
+                .extracting("classId")
+                .containsExactly(2, 0);
     }
 
     @Test

@@ -32,6 +32,8 @@ import io.bifocal.runtime.onnx.OnnxPredictor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -95,8 +97,11 @@ class ExperimentTest {
 
     /** On saliency, because a detector this briefly trained scores zero whatever its file holds. */
     @Test
-    void theStoredFileGivesTheStoredScoresOnTheSourceFolder() {
+    void theStoredFileGivesTheStoredScoresOnTheSourceFolderAndSaysHowTheSensorWasRead() throws IOException {
         Path folder = scenes("figures", Tasks.SALIENCY, 7, 2, 2);
+        Files.writeString(
+                folder.resolve("dataset.yaml"),
+                "{near: dark, range: [10, 200], homography: [[1, 0, 2], [0, 1, 0], [0, 0, 1]]}");
         add("figures", folder);
         Experiment run = succeeded(submit("""
                 model: {name: leaf-mamba, preset: nano}
@@ -105,6 +110,9 @@ class ExperimentTest {
                 robustness: {overexposure: none, scenes: false}
                 """));
 
+        assertThat(bean(ArtifactStore.class).path(run.export().sha256()))
+                .content(StandardCharsets.ISO_8859_1)
+                .contains("{\"near\":\"dark\",\"range\":[10.0,200.0],\"homography\":[1.0,0.0,2.0,");
         Samples test = DatasetFolder.open(folder).samples("test");
         try (var exported =
                 new OnnxPredictor(bean(ArtifactStore.class).path(run.export().sha256()))) {

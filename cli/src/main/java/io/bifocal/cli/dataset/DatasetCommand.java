@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
             ListCommand.class,
             ShowCommand.class,
             CompareCommand.class,
-            GenerateCommand.class
+            GenerateCommand.class,
+            BenchCommand.class
         })
 public final class DatasetCommand {}

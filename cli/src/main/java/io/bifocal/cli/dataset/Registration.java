@@ -37,16 +37,26 @@ public record Registration(Api api, Progress progress) {
             ".tgz",
             "application/gzip");
 
-    /** Checks what can be known without a server. */
-    static void requireUsable(String source, @Nullable String description) {
-        if (isRemote(source)) {
-            return;
-        }
+    /** Refuses a mistyped path before a stack starts. */
+    static void requireSource(String source) {
         Path path = Path.of(source);
         if (Files.isRegularFile(path)) {
             typeOf(path);
-        } else {
+        } else if (!isRemote(source) && !Files.isDirectory(path)) {
+            throw new BadInputException(source + " does not exist.");
+        }
+    }
+
+    /** Refuses a folder of this machine that is no dataset. Any other source passes. */
+    static void requireDataset(String source, @Nullable String description) {
+        Path path = Path.of(source);
+        if (!Files.isDirectory(path)) {
+            return;
+        }
+        if (description == null) {
             DatasetFolder.open(path);
+        } else {
+            DatasetFolder.open(path, description);
         }
     }
 
@@ -65,6 +75,7 @@ public record Registration(Api api, Progress progress) {
             body.put("description", description);
             return api.post(route, "application/json", BodyPublishers.ofString(Action.toJson(body)));
         }
+        requireDataset(source, description);
         Path archive = Files.isDirectory(path) ? pack(path) : path;
         progress.line("Uploading %s MB to %s..."
                 .formatted(Text.count(Math.ceilDiv(Files.size(archive), 1_000_000)), api.page("")));

@@ -32,6 +32,6 @@ final class ShowCommand extends Action {
                                 version.path("digest").asString(),
                                 made.path("source").asString(),
                                 stated.isEmpty() ? "" : "Stated    " + stated + "\n",
-                                Summary.of(made.path("report"), made.path("problems"))));
+                                Summary.of(made.path("report"))));
     }
 }

@@ -22,15 +22,12 @@ final class Summary {
     private Summary() {}
 
     static String of(JsonNode report) {
-        return of(report, report.path("problems"));
-    }
 
-    static String of(JsonNode report, JsonNode problems) {
         var summary = new Summary();
         summary.overview(report);
         summary.counts(report.path("counts"));
         report.path("notes").forEach(note -> summary.line("Note", note.asString()));
-        summary.problems(problems);
+        summary.problems(report.path("problems"));
         return summary.text.toString();
     }
 

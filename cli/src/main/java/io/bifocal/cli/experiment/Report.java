@@ -53,7 +53,10 @@ public final class Report {
         var text = new StringBuilder();
         for (JsonNode score : experiment.path("scores")) {
             String data = score.path("data").asString();
-            text.append(data + caveat(score) + ": ")
+            int alike = score.path("nearDuplicates").asInt(0);
+            text.append(data + caveat(score)
+                            + (alike == 0 ? "" : " (near duplicates of training images: " + Text.count(alike) + ")")
+                            + ": ")
                     .append(ScoreText.summary(experiment.path("headline").asString(), score.path("metrics"), score))
                     .append(paper(score))
                     .append(ScoreText.details(details.path(data)));

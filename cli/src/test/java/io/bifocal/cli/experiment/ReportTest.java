@@ -14,10 +14,12 @@ class ReportTest {
         assertThat(lines("""
                 {"data": "d/val", "onValidationData": true, "images": 3, "metrics": {"s": 0.8}},
                 {"data": "d/seen", "onTrainingData": true, "images": 3, "metrics": {"s": 0.9}},
+                {"data": "d/like", "nearDuplicates": 2, "images": 3, "metrics": {"s": 0.8}},
                 {"data": "d/test", "images": 1, "metrics": {"s": 0.7}}"""))
                 .contains(
                         "d/val (validation data): s 0.800, on 3 images",
                         "d/seen (on training data): s 0.900, on 3 images",
+                        "d/like (near duplicates of training images: 2): s 0.800",
                         "d/test: s 0.700, on 1 image");
     }
 

@@ -21,6 +21,7 @@ public class Experiments {
             scores as (
                 select s.data_position, s.test, s.severity, s.scene, s.images, s.metrics, s."interval", s.paper,
                     data.label as data, data.overlap > 0 as on_training_data, data.role = 'validate' as on_validation_data,
+                    data.near_duplicates,
                     (s.metrics ->> e.headline)::float8 / nullif((clean.metrics ->> e.headline)::float8, 0) as retained
                 from e, data join evaluation s on (s.experiment_id, s.data_position) = (data.experiment_id, data.position)
                 left join evaluation clean on (clean.experiment_id, clean.data_position) = (s.experiment_id, s.data_position)

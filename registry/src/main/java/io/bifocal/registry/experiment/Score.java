@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param data the label of the split
  * @param onTrainingData whether the model trained on some images of that split
  * @param onValidationData whether that split chose the epoch
+ * @param nearDuplicates how many images of that split closely resemble one that the model learned from
  * @param interval of the headline metric
  * @param retained the headline metric over that of the whole, clean split; null if that is 0, or is this score
  */
@@ -23,6 +24,7 @@ public record Score(
         String data,
         boolean onTrainingData,
         boolean onValidationData,
+        int nearDuplicates,
         int images,
         Map<String, Double> metrics,
         @Nullable Interval interval,

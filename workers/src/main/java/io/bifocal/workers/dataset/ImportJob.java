@@ -107,7 +107,10 @@ class ImportJob implements ImportActivities {
 
     private static DatasetFolder pair(DatasetImport request, Source source) {
         try {
-            return DatasetFolder.open(source.folder());
+            String description = request.description();
+            return description == null
+                    ? DatasetFolder.open(source.folder())
+                    : DatasetFolder.open(source.folder(), description);
         } catch (BadInputException e) {
             // A bucket's temporary folder would mean nothing to the user.
             String shown = request.source().replaceFirst("/$", "");

@@ -41,6 +41,11 @@ public final class ImageCodec {
         }
     }
 
+    /** The least that reading a file takes, for benchmarks to compare with. */
+    public static void decodeOnly(byte[] file) {
+        OpenCv.decode(file).close();
+    }
+
     public static byte[] png(Image image) {
         return encode(OpenCv.of(image.width(), image.height(), 3, image.pixels()), ".png");
     }
