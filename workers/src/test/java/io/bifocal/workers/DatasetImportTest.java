@@ -3,6 +3,7 @@ package io.bifocal.workers;
 import static io.bifocal.workers.Installation.add;
 import static io.bifocal.workers.Installation.bean;
 import static io.bifocal.workers.Installation.count;
+import static io.bifocal.workers.Installation.ended;
 import static io.bifocal.workers.Installation.eventually;
 import static io.bifocal.workers.Installation.scenes;
 import static java.nio.charset.StandardCharsets.UTF_8;
