@@ -33,7 +33,7 @@ class Sizes:
 CPU = Sizes(
     cases="leaf-mamba,paper,256,1 ldfe,paper,320,1 leaf-mamba,nano,128,8 ldfe,nano,320,8",
     scans="1,512,80,16,16 4,96,64,6,1 3,200,37,7,5",
-    long_runs="leaf-mamba,nano,32,2",
+    long_runs="leaf-mamba,nano,48,2",
     epochs="ldfe,nano,160,8",
     pairs=128,
 )
