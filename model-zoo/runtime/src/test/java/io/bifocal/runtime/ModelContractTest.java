@@ -40,6 +40,12 @@ class ModelContractTest {
     private static final int WIDTH = 75;
     private static final int IMAGES = 2;
 
+    /** For each box prior and level of the head, a box near the size that it first predicts. */
+    private static final float[] BOXES = {
+        5, 5, 60, 70, 0, -80, -70, 150, 160, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        -200, -190, 280, 290, 2, 3, 3, 20, 21, 0, 24, 8, 57, 41, 1, 15, 47, 80, 113, 2
+    };
+
     /** Switches that do not interact share a row. */
     private static final List<String> SWITCHES = List.of(
             "name=ldfe backbone=v5 swap=false l1Axis=channel l1Scale=sum",
@@ -167,9 +173,7 @@ class ModelContractTest {
                 random.nextBytes(pixels);
                 feeds.put(input.name(), new Feed(shape, MemorySegment.ofArray(pixels)));
             } else if (shape.get(1) == Shape.OBJECTS) {
-                // One box for each level of the head, near the size that it first predicts.
-                float[] boxes = {5, 5, 60, 70, 0, -80, -70, 150, 160, 1, -200, -190, 280, 290, 2, 0, 0, 0, 0, 0};
-                feeds.put(input.name(), Feed.of(new Array(shape.with(1, 2), boxes)));
+                feeds.put(input.name(), Feed.of(new Array(shape.with(1, 4), BOXES)));
             } else {
                 // Masks, and noise that drops no branch.
                 feeds.put(input.name(), Feed.of(Array.generate(shape, _ -> random.nextDouble(0.3, 1))));
