@@ -19,7 +19,7 @@ class ReportTest {
                 .contains(
                         "d/val (validation data): s 0.800, on 3 images",
                         "d/seen (on training data): s 0.900, on 3 images",
-                        "d/like (near duplicates of training images: 2): s 0.800",
+                        "d/like (near duplicates of training images: 2): s 0.800, on 3 images",
                         "d/test: s 0.700, on 1 image");
     }
 
