@@ -8,6 +8,6 @@
 name: vt5000-leaf-mamba
 model: {name: leaf-mamba, preset: nano}
 data: {train: vt5000/all, test: [vt5000/all], allowOverlap: true}
-training: {epochs: 100, imageSize: 128, seed: 1}
+training: {epochs: 150, imageSize: 128, seed: 1}
 robustness: {overexposure: [1, 2, 3, 4, 5]}
 export: {onnx: true}
